@@ -1,0 +1,43 @@
+"""The `digitpad` command. Each module adds one subcommand, and imports torch only when it runs."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from digitpad.cli import evaluate, export, models, read, teach, train
+from digitpad.cli.common import FAILED, INTERRUPTED, WRONG_USAGE, complain
+from digitpad.errors import DigitpadError, SettingError
+from digitpad.runtime import share_cores_politely
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="digitpad",
+        description="Read handwritten digits, and train the network that reads them.",
+        epilog="The window is `digitpad-gui`.",
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in (train, read, evaluate, teach, models, export):
+        module.add_command(commands)
+    options = parser.parse_args(arguments)
+    share_cores_politely()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        status = options.run(options)
+        sys.stdout.flush()
+        return status
+    except DigitpadError as error:
+        complain(error)
+        return WRONG_USAGE if isinstance(error, SettingError) else FAILED
+    except KeyboardInterrupt:
+        complain("interrupted")
+        return INTERRUPTED
+    except OSError as error:
+        # The output cannot be written, so Python must not try again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            complain(error)
+        return FAILED

@@ -1,0 +1,50 @@
+"""What the commands share: exit statuses, options and ways of speaking."""
+
+import sys
+from argparse import ArgumentParser, Namespace, _SubParsersAction
+from typing import TYPE_CHECKING, TypeAlias
+
+from digitpad.library import Library
+from digitpad.network.card import DEVICES
+from digitpad.network.modelfile import Model
+
+if TYPE_CHECKING:
+    from digitpad.recognizer import Recognizer
+
+Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
+DONE, FAILED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
+
+
+def printable(text: object) -> str:
+    """Escape control characters, so that a name cannot steer the terminal or break a line."""
+    return "".join(repr(c)[1:-1] if c < " " or "\x7f" <= c <= "\x9f" else c for c in str(text))
+
+
+def complain(message: object) -> None:
+    print(f"digitpad: {printable(message)}", file=sys.stderr)
+
+
+def add_device_option(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--device", choices=DEVICES, default="auto", help="auto takes a GPU if there is one"
+    )
+
+
+def add_model_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--model", help="a model's ID, name or file (default: the active model)")
+
+
+def chosen_model(options: Namespace) -> Model:
+    if options.model is not None:
+        return Library().load(options.model)
+    _, model, notice = Library().load_active()
+    if notice:
+        complain(notice)
+    return model
+
+
+def chosen_recognizer(options: Namespace) -> "Recognizer":
+    model = chosen_model(options)
+    from digitpad.recognizer import Recognizer
+
+    return Recognizer(model, options.device)

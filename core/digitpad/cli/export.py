@@ -1,0 +1,30 @@
+"""`digitpad export`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from digitpad.cli.common import DONE, Commands, add_model_option, chosen_model
+from digitpad.errors import SettingError
+
+
+def add_command(commands: Commands) -> None:
+    parser = commands.add_parser(
+        "export",
+        help="write a model as ONNX",
+        description="Write one ONNX file, with normalization and calibration inside. Its input "
+        "`image` is float32 [batch, 1, 28, 28], ink 1 on paper 0; its output is `probabilities`.",
+    )
+    parser.add_argument("file", type=Path, metavar="FILE.onnx")
+    add_model_option(parser)
+    parser.set_defaults(run=run)
+
+
+def run(options: Namespace) -> int:
+    if options.file.suffix.lower() != ".onnx":
+        raise SettingError(
+            f"{options.file}: the name must end in .onnx (`digitpad models save` copies a model)"
+        )
+    from digitpad.export import export_onnx
+
+    export_onnx(chosen_model(options), options.file)
+    return DONE

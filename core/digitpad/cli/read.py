@@ -1,0 +1,5 @@
+from digitpad.cli.common import Commands
+
+
+def add_command(commands: Commands) -> None:
+    pass

@@ -1,0 +1,1 @@
+"""The MLP, its losses, the device it runs on and the file it is kept in."""

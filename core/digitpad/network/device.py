@@ -1,0 +1,67 @@
+"""Choosing the device, and the precision that is fastest on it."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+
+from digitpad.errors import DigitpadError, SettingError
+from digitpad.network.card import DEVICES
+
+
+def available_devices() -> list[str]:
+    """The devices that this machine has, fastest first."""
+    gpus = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
+    return [*(name for name, present in gpus.items() if present), "cpu"]
+
+
+def choose_device(name: str = "auto") -> torch.device:
+    if name not in DEVICES:
+        raise SettingError(f"the device must be one of {', '.join(DEVICES)}, not {name!r}")
+    available = ["cpu"] if name == "cpu" else available_devices()
+    if name != "auto" and name not in available:
+        raise DigitpadError(
+            f"PyTorch finds no {name.upper()} GPU on this machine; choose the device auto or cpu"
+        )
+    return torch.device(available[0] if name == "auto" else name)
+
+
+def describe_device(device: torch.device) -> str:
+    if device.type == "cuda":
+        return f"GPU ({torch.cuda.get_device_name(device)})"
+    return "GPU (Apple)" if device.type == "mps" else "CPU"
+
+
+def fastest_precision(device: torch.device) -> torch.dtype:
+    """bfloat16 where the hardware has matrix units for it, and float32 elsewhere.
+
+    Emulated, bfloat16 is up to 25 times slower. Even a Xeon's native AVX-512 instructions for it
+    are slower than float32, so a CPU needs AMX.
+    """
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    elif device.type == "cpu":
+        # This variable takes instructions from torch's matrix library, but not from its report.
+        allowed = os.environ.get("ONEDNN_MAX_CPU_ISA", "ALL").upper()
+        native = bool(torch.cpu.get_capabilities().get("amx_bf16")) and (
+            allowed in ("ALL", "DEFAULT") or "AMX" in allowed
+        )
+    else:
+        native = False
+    return torch.bfloat16 if native else torch.float32
+
+
+@contextmanager
+def memory_errors() -> Iterator[None]:
+    """Turn running out of memory into advice. MPS and the CPU raise a plain RuntimeError."""
+    try:
+        yield
+    except (MemoryError, RuntimeError) as error:
+        on_gpu = isinstance(error, torch.OutOfMemoryError) or "out of memory" in str(error)
+        if not (on_gpu or isinstance(error, MemoryError) or "allocate memory" in str(error)):
+            raise
+        advice = "try a smaller batch or smaller layers" + (", or the device cpu" if on_gpu else "")
+        raise DigitpadError(
+            f"the {'GPU' if on_gpu else 'computer'} ran out of memory; {advice}"
+        ) from error

@@ -1,0 +1,51 @@
+"""Small random warps of a whole batch, so that the network never sees the same digit twice."""
+
+import math
+
+import torch
+from torch import Generator, Tensor
+from torch.nn import functional
+
+from digitpad.ink.framing import SIZE
+
+BANK = 3000  # warps made once for a run, because making one costs more than using it
+SHARED = 5  # frames that share a warp, as channels of one picture, which is cheaper to sample
+# Standard deviations at full strength.
+ROTATION, SHEAR, STRETCH, SHIFT = 0.11, 0.1, 0.08, 0.04  # radians, shear, log size, half frames
+ELASTIC, ELASTIC_KNOTS = 0.07, 6  # half frames, at each of 6x6 knots
+
+
+class Warps:
+    def __init__(
+        self, strength: float, batch_size: int, generator: Generator, device: torch.device
+    ) -> None:
+        self.generator = generator
+        count = BANK + math.ceil(batch_size / SHARED)
+
+        def noise(spread: float, *shape: int) -> Tensor:
+            return torch.randn(count, *shape, generator=generator) * (spread * strength)
+
+        turn, shear, stretch = noise(ROTATION), noise(SHEAR), noise(STRETCH, 2).exp()
+        linear = torch.stack([stretch[:, 0], shear - turn, turn, stretch[:, 1]], dim=1)
+        # A warp says where each output pixel comes from. It is set at a few knots, and a spline
+        # spreads it over the pixels.
+        line = torch.linspace(-1 + 1 / SIZE, 1 - 1 / SIZE, ELASTIC_KNOTS)
+        knots = torch.cartesian_prod(line, line).flip(1)
+        moved = (
+            knots @ linear.view(-1, 2, 2).mT + noise(SHIFT, 1, 2) + noise(ELASTIC, len(knots), 2)
+        )
+        self.grids = (_spline().T @ moved).view(count, SIZE, SIZE, 2).to(device)
+
+    def __call__(self, frames: Tensor) -> Tensor:
+        """Floats [n, 28, 28], each warped."""
+        shared = math.gcd(len(frames), SHARED)
+        pictures = frames.view(-1, shared, SIZE, SIZE)
+        first = int(torch.randint(BANK, (), generator=self.generator))
+        grids = self.grids[first : first + len(pictures)]
+        return functional.grid_sample(pictures, grids, align_corners=False).view_as(frames)
+
+
+def _spline() -> Tensor:
+    """[knots, pixels]: how much each knot moves each pixel."""
+    knots = torch.eye(ELASTIC_KNOTS**2).view(1, -1, ELASTIC_KNOTS, ELASTIC_KNOTS)
+    return functional.interpolate(knots, SIZE, mode="bicubic", align_corners=True)[0].flatten(1)

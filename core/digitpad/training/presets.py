@@ -1,0 +1,86 @@
+"""The named recipes."""
+
+from dataclasses import replace
+from typing import Any
+
+from digitpad.errors import SettingError
+from digitpad.network.card import Recipe
+
+DEFAULT_PRESET = "standard"
+PRESETS = {
+    "classic": Recipe("classic", epochs=10, batch_size=64, lr=0.01, momentum=0.5, optimizer="sgd"),
+    "quick": Recipe(
+        "quick",
+        epochs=4,
+        batch_size=500,
+        lr=0.02,
+        momentum=0.9,
+        augmentation=0.5,
+        synthetic=12000,
+        non_digits=4000,
+    ),
+    "standard": Recipe(
+        "standard",
+        epochs=14,
+        batch_size=500,
+        lr=0.02,
+        momentum=0.9,
+        augmentation=0.8,
+        synthetic=50000,
+        non_digits=14000,
+    ),
+    "best": Recipe(
+        "best",
+        epochs=80,
+        batch_size=1000,
+        lr=0.02,
+        momentum=0.9,
+        augmentation=1.0,
+        synthetic=80000,
+        non_digits=25000,
+    ),
+}
+PRESET_SUMMARIES = {
+    "classic": "The PyTorch tutorial's recipe: plain SGD on MNIST alone.",
+    "quick": "A few seconds, for trying ideas.",
+    "standard": "Reads real handwriting nearly as well as the built-in model.",
+    "best": "A few minutes: the recipe of the built-in model.",
+}
+
+
+def make_recipe(preset: str = DEFAULT_PRESET, **changes: Any) -> Recipe:
+    """A preset with some of its fields changed. A value of None keeps the preset's own."""
+    if preset not in PRESETS:
+        raise SettingError(f"the preset must be one of {', '.join(PRESETS)}, not {preset!r}")
+    return replace(PRESETS[preset], **{k: v for k, v in changes.items() if v is not None})
+
+
+def parse_hidden(text: str) -> tuple[int, ...]:
+    """ "512, 256" to (512, 256), and "none" to no hidden layer: a linear classifier."""
+    if text.strip().lower() == "none":
+        return ()
+    sizes = text.replace(",", " ").split()
+    if not sizes or not all(size.isdecimal() and len(size) < 10 for size in sizes):
+        raise SettingError(f"hidden sizes must be like 512,256 or the word none, not {text!r}")
+    return tuple(map(int, sizes))
+
+
+def format_hidden(hidden: tuple[int, ...]) -> str:
+    return ",".join(map(str, hidden)) or "none"
+
+
+def describe(recipe: Recipe) -> str:
+    """The preset and whatever differs from it, such as "quick, sigmoid, seed 3"."""
+    preset = PRESETS.get(recipe.preset, recipe)
+    words = {
+        "hidden": f"hidden {format_hidden(recipe.hidden)}" if recipe.hidden else "linear",
+        "activation": recipe.activation,
+        "loss": recipe.loss,
+        "epochs": f"{recipe.epochs} epoch{'s' * (recipe.epochs != 1)}",
+        "batch_size": f"batch {recipe.batch_size}",
+        "lr": f"rate {recipe.lr:g}",
+        "momentum": f"momentum {recipe.momentum:g}",
+        "seed": f"seed {recipe.seed}",
+    }
+    changed = [word for key, word in words.items() if getattr(recipe, key) != getattr(preset, key)]
+    return ", ".join([recipe.preset, *changed])

@@ -1,0 +1,47 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from digitpad.runtime import share_cores_politely
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+share_cores_politely()
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test has a fresh folder of models, samples and settings."""
+    monkeypatch.setenv("DIGITPAD_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def recognizer():
+    from digitpad import Recognizer
+
+    return Recognizer("built-in", "cpu")
+
+
+@pytest.fixture
+def digitpad(capsys):
+    """Runs a command in this process and gives its status, stdout and stderr."""
+    from digitpad.cli import main
+
+    def run(*arguments):
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as exit:
+            status = exit.code
+        return (status, *capsys.readouterr())
+
+    return run
