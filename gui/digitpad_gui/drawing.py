@@ -1,0 +1,80 @@
+"""The strokes on a pad, and their undo history."""
+
+from collections import deque
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from digitpad.ink.strokes import MAX_POINTS, Box, Stroke
+
+PAGE_SIZE = 280.0  # a pad's height in the drawing's units, whatever the window's size
+PAGE: Box = (0, 0, PAGE_SIZE, PAGE_SIZE)
+UNDO_STEPS = 200  # far more than anyone takes back, and a bound on memory
+
+
+class Drawing(QObject):
+    """A finished stroke is never changed, so readers may remember it by its identity."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.finished: tuple[Stroke, ...] = ()
+        self.live: Stroke | None = None  # the stroke under the pen
+        self._past: deque[tuple[Stroke, ...]] = deque(maxlen=UNDO_STEPS)
+        self._future: list[tuple[Stroke, ...]] = []
+        self._room = MAX_POINTS
+
+    @property
+    def strokes(self) -> tuple[Stroke, ...]:
+        return self.finished if self.live is None else (*self.finished, self.live)
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    def add_point(self, x: float, y: float) -> None:
+        """Put the pen down here, or move it here."""
+        if self.live is None:
+            self._room = MAX_POINTS - sum(map(len, self.finished))
+        if self._room > 0:
+            self._room -= 1
+            point = np.array([[x, y]])
+            self.live = point if self.live is None else np.concatenate([self.live, point])
+            self.changed.emit()
+
+    def lift_pen(self) -> None:
+        if self.live is not None:
+            self._become(self.strokes)
+
+    def erase(self, index: int) -> None:
+        self._become(self.finished[:index] + self.finished[index + 1 :])
+
+    def clear(self) -> None:
+        self.lift_pen()
+        if self.finished:
+            self._become(())
+
+    def undo(self) -> None:
+        self.lift_pen()
+        if self._past:
+            self._future.append(self.finished)
+            self.finished = self._past.pop()
+            self.changed.emit()
+
+    def redo(self) -> None:
+        self.lift_pen()
+        if self._future:
+            self._past.append(self.finished)
+            self.finished = self._future.pop()
+            self.changed.emit()
+
+    def _become(self, strokes: tuple[Stroke, ...]) -> None:
+        self._past.append(self.finished)
+        self._future.clear()
+        self.finished, self.live = strokes, None
+        self.changed.emit()
