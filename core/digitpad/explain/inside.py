@@ -1,0 +1,113 @@
+"""Inside the network: what each layer makes of a frame, and which pixels decide the answer."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from digitpad.explain.softmax import Values
+from digitpad.ink.framing import SIZE, Frames
+from digitpad.recognizer import Recognizer
+
+Picture = NDArray[np.float32]  # [28, 28]
+
+NO_CHANGE = 1e-6  # a unit whose input moves less than this has no slope that float32 can measure
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """Why one digit outscores another: `head_start` + `in_favour` - `against` = `gap`."""
+
+    worth: Picture  # what full ink on each pixel adds to the gap
+    pixels: Picture  # ink times worth: each pixel's share of the gap
+    head_start: float  # the gap on a blank page
+    gap: float  # the first digit's score minus the second's
+
+    @property
+    def in_favour(self) -> float:
+        return float(self.pixels.clip(min=0).sum())
+
+    @property
+    def against(self) -> float:
+        return float(-self.pixels.clip(max=0).sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Template:
+    """A unit of the first layer, which lays its weights over the frame and adds up."""
+
+    unit: int
+    weights: Picture
+    output: float
+
+
+class Trace:
+    """One frame's way through the network, beside that of a blank page."""
+
+    def __init__(self, recognizer: Recognizer, frame: Frames, *, normalized: bool = True) -> None:
+        self.frame = frame
+        self.model = recognizer.model
+        self._network = recognizer.network
+        pages = np.stack([frame, np.zeros_like(frame), np.full_like(frame, 255)])
+        inputs = recognizer.inputs(pages, normalized=normalized)
+        self.paper, self.ink = inputs[1:, 0].tolist()  # what the network receives for 0 and 255
+        # Each is [2, units]: the frame's row, then the blank page's.
+        self._layers = [inputs[:2], *self._network.layer_outputs(inputs[:2])]
+
+    @cached_property
+    def scores(self) -> Values:
+        return self._layers[-1][0].cpu().double().numpy()
+
+    @cached_property
+    def inputs(self) -> Picture:
+        return _picture(self._layers[0][0])
+
+    @cached_property
+    def hidden(self) -> list[NDArray[np.float32]]:
+        """The activations of each hidden layer; none for a linear model."""
+        return [layer[0].cpu().numpy() for layer in self._layers[1:-1]]
+
+    def firing(self, layer: int) -> int:
+        """How many units of a hidden layer are on: those whose input is above zero."""
+        at_zero = 0.5 if self._network.activation == "sigmoid" else 0.0
+        return int((self.hidden[layer] > at_zero).sum())
+
+    def templates(self, count: int) -> list[Template]:
+        """A linear model's templates in order, or else the first layer's `count` most active."""
+        outputs = self._layers[1][0].cpu().numpy()
+        units = np.argsort(-outputs, kind="stable") if self.hidden else np.arange(len(outputs))
+        weights = self.model.weights[0].reshape(-1, SIZE, SIZE)
+        return [Template(u, weights[u], float(outputs[u])) for u in units[:count].tolist()]
+
+    def evidence(self, digit: int, rival: int) -> Evidence:
+        """Share out the gap between two scores among the pixels, by DeepLIFT's rescale rule.
+
+        This is backpropagation, except that each unit's slope is measured between the blank page
+        and the frame. So the shares add up to the whole change in the gap, which those from a
+        plain gradient do not. For a linear model they are just ink times the weights' difference.
+        """
+        weights = self._network.weights
+        changes = [layer[0] - layer[1] for layer in self._layers]
+        worth = weights[-1][digit] - weights[-1][rival]
+        for layer in reversed(range(len(weights) - 1)):
+            before, after = weights[layer] @ changes[layer], changes[layer + 1]
+            slopes = torch.where(before.abs() > NO_CHANGE, after / before, 0).clamp(0, 1)
+            worth = (worth * slopes) @ weights[layer]
+        gap, head_start = (self._layers[-1][:, digit] - self._layers[-1][:, rival]).tolist()
+        return Evidence(
+            _picture(worth * (self.ink - self.paper)), _picture(worth * changes[0]), head_start, gap
+        )
+
+
+def centre_of_mass(frame: Frames) -> tuple[float, float] | None:
+    """The column and row on which the ink balances, or None for a blank frame."""
+    mass, places = int(frame.sum()), np.arange(SIZE)
+    if not mass:
+        return None
+    return float(frame.sum(axis=0) @ places / mass), float(frame.sum(axis=1) @ places / mass)
+
+
+def _picture(values: torch.Tensor) -> Picture:
+    return values.reshape(SIZE, SIZE).cpu().numpy()
