@@ -92,8 +92,13 @@ class Library:
             check_writable(self._path("new"))
         update_settings()
 
-    def add(self, model: Model) -> Entry:
-        """Keep a model under a new ID and a name of its own, and make it the active one."""
+    def add(self, model: Model, *, personal: bool = False) -> Entry:
+        """Keep a model under a new ID and a name of its own, and make it the active one.
+
+        Teaching replaces a `personal` model, so one from elsewhere must not pass for ours.
+        """
+        if not personal:
+            model = replace(model, card=replace(model.card, parent=None))
         with locked(self.folder):
             entries = self.entries()
             numbers = [int(entry.id) for entry in entries if entry.id.isdecimal()]

@@ -40,7 +40,7 @@ class Sample:
 
     @classmethod
     def of(cls, ink: Glyph, label: int) -> "Sample":
-        return cls(label, ink.frame, msgspec.json.encode([s.tolist() for s in ink.strokes]))
+        return cls(label, ink.frame, encode_strokes(ink.strokes))
 
     @cached_property
     def id(self) -> str:
@@ -50,6 +50,10 @@ class Sample:
     def strokes(self) -> Strokes:
         """Empty for a digit that was cut from a picture."""
         return as_strokes(msgspec.json.decode(self.strokes_json))
+
+
+def encode_strokes(strokes: Strokes) -> bytes:
+    return msgspec.json.encode([stroke.tolist() for stroke in strokes])
 
 
 def as_examples(samples: Iterable[Sample], name: str = "your samples") -> Examples:

@@ -32,14 +32,14 @@ class Watcher:
                     return end.value
                 if not isinstance(event, Progress):
                     with bar.external_write_mode():
-                        self._print(event)
+                        self.show(event)
                 elif event.batches and not bar.disable:
                     if bar.total != event.batches:
                         bar.desc, bar.bar_format, bar.unit = "Training", None, " batches"
                         bar.reset(event.batches)
                     bar.update(event.batches_done - bar.n)
 
-    def _print(self, event: Event) -> None:
+    def show(self, event: Event) -> None:
         match event:
             case LossReport() if self.reports:
                 print(event, flush=True)

@@ -1,6 +1,5 @@
 """How a model describes itself: the recipe that made it, and how the run went."""
 
-import math
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, get_args
@@ -16,6 +15,7 @@ DEVICES = ("auto", "cpu", "cuda", "mps")
 INPUTS, CLASSES = 784, 10
 HIDDEN = (512, 256, 128, 64)
 MAX_LAYERS, MAX_WIDTH, MAX_WEIGHTS = 16, 4096, 25_000_000
+MAX_LR = 10**12
 MAX_EPOCHS, MAX_BATCH_SIZE, MAX_SEED = 10_000, 60_000, 2**31 - 1
 
 
@@ -32,8 +32,9 @@ class Recipe:
     hidden: tuple[int, ...] = HIDDEN
     activation: Activation = "relu"
     loss: Loss = "cross-entropy"
-    optimizer: Literal["sgd", "muon"] = "muon"
+    optimizer: Literal["sgd", "muon", "lars"] = "muon"
     augmentation: float = 0.0  # how strongly frames are warped
+    smoothing: float = 0.0  # the share of a target that is spread over all ten digits
     synthetic: int = 0  # generated digits that join the data
     non_digits: int = 0  # generated letters, signs and doodles that join the data
 
@@ -41,12 +42,16 @@ class Recipe:
         _check_whole("the number of epochs", self.epochs, 1, MAX_EPOCHS)
         _check_whole("the batch size", self.batch_size, 1, MAX_BATCH_SIZE)
         _check_whole("the seed", self.seed, 0, MAX_SEED)
-        if not 0 < self.lr < math.inf:
-            raise SettingError(f"the learning rate must be a number above 0, not {self.lr}")
+        if not 0 < self.lr <= MAX_LR:
+            raise SettingError(
+                f"the learning rate must be above 0 and at most {MAX_LR:,}, not {self.lr:g}"
+            )
         if not 0 <= self.momentum < 1:
             raise SettingError(f"momentum must be at least 0 and below 1, not {self.momentum}")
         if self.activation not in ACTIVATION_NAMES or self.loss not in LOSS_NAMES:
             raise SettingError(f"unknown activation or loss: {self.activation}, {self.loss}")
+        if not (0 <= self.augmentation <= 10 and 0 <= self.smoothing < 1):
+            raise SettingError("the augmentation or the smoothing is out of its range")
         _check_whole("the number of hidden layers", len(self.hidden), 0, MAX_LAYERS)
         for width in self.hidden:
             _check_whole("a hidden layer's size", width, 1, MAX_WIDTH)
@@ -64,6 +69,11 @@ class Recipe:
     def is_classic(self) -> bool:
         """The tutorial's mathematics: float32, plain SGD, the data alone and no calibration."""
         return self.optimizer == "sgd"
+
+    @property
+    def learns_probabilities(self) -> bool:
+        """Only cross-entropy teaches the softmax, so only it can be calibrated or learn doubt."""
+        return self.loss == "cross-entropy"
 
 
 def _check_whole(what: str, value: int, low: int, high: int) -> None:

@@ -8,22 +8,19 @@ from torch.nn import functional
 
 from digitpad.ink.framing import SIZE
 
-BANK = 3000  # warps made once for a run, because making one costs more than using it
+BANK = 2000  # warps made once for a run, because making one costs more than using it
 SHARED = 5  # frames that share a warp, as channels of one picture, which is cheaper to sample
 # Standard deviations at full strength.
 ROTATION, SHEAR, STRETCH, SHIFT = 0.11, 0.1, 0.08, 0.04  # radians, shear, log size, half frames
-ELASTIC, ELASTIC_KNOTS = 0.07, 6  # half frames, at each of 6x6 knots
+ELASTIC, ELASTIC_KNOTS = 0.05, 6  # half frames, at each of 6x6 knots
 
 
 class Warps:
-    def __init__(
-        self, strength: float, batch_size: int, generator: Generator, device: torch.device
-    ) -> None:
+    def __init__(self, strength: float, generator: Generator, device: torch.device) -> None:
         self.generator = generator
-        count = BANK + math.ceil(batch_size / SHARED)
 
         def noise(spread: float, *shape: int) -> Tensor:
-            return torch.randn(count, *shape, generator=generator) * (spread * strength)
+            return torch.randn(BANK, *shape, generator=generator) * (spread * strength)
 
         turn, shear, stretch = noise(ROTATION), noise(SHEAR), noise(STRETCH, 2).exp()
         linear = torch.stack([stretch[:, 0], shear - turn, turn, stretch[:, 1]], dim=1)
@@ -40,8 +37,8 @@ class Warps:
         """Floats [n, 28, 28], each warped."""
         shared = math.gcd(len(frames), SHARED)
         pictures = frames.view(-1, shared, SIZE, SIZE)
-        first = int(torch.randint(BANK, (), generator=self.generator))
-        grids = self.grids[first : first + len(pictures)]
+        chosen = torch.randint(BANK, (len(pictures),), generator=self.generator)
+        grids = self.grids.index_select(0, chosen.to(frames.device, non_blocking=True))
         return functional.grid_sample(pictures, grids, align_corners=False).view_as(frames)
 
 

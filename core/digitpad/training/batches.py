@@ -15,35 +15,37 @@ class Batches:
     def __init__(
         self, pool: Examples, recipe: Recipe, generator: Generator, device: torch.device
     ) -> None:
-        self.size, self.generator = recipe.batch_size, generator
+        self.recipe, self.generator = recipe, generator
         self.frames = torch.from_numpy(pool.frames).to(device)
-        # A digit's target is one-hot. The last row is a non-digit's: ten equal probabilities.
-        targets = torch.cat([torch.eye(CLASSES), torch.full((1, CLASSES), 1 / CLASSES)])
-        self.targets = targets[torch.from_numpy(pool.labels)].to(device)
-        strength = recipe.augmentation
-        self.warps = (
-            Warps(strength, min(self.size, len(pool)), generator, device) if strength else None
-        )
+        self.targets = _target_of_each_label(recipe)[torch.from_numpy(pool.labels)].to(device)
+        self.warps = Warps(recipe.augmentation, generator, device) if recipe.augmentation else None
 
     def __len__(self) -> int:
-        return math.ceil(len(self.frames) / self.size)
+        return math.ceil(len(self.frames) / self.recipe.batch_size)
 
     def __iter__(self) -> Iterator[tuple[Tensor, Tensor]]:
         """One epoch of frames [n, 28, 28] from 0 to 255, with their targets [n, 10]."""
-        for indices in (
-            self._shuffled().tensor_split(len(self))
-            if self.warps
-            else self._shuffled().split(self.size)
-        ):
-            frames = self.frames.index_select(0, indices).float()
-            yield (
-                self.warps(frames) if self.warps else frames,
-                self.targets.index_select(0, indices),
-            )
+        order, size = self._shuffled(), self.recipe.batch_size
+        if not self.recipe.is_classic and len(order) > size:
+            # Fill the last batch: these optimizers would take a full step on a few examples' word.
+            order = torch.cat([order, order[: -len(order) % size]])
+        for indices in order.split(size):
+            yield self._frames(indices), self.targets.index_select(0, indices)
 
     def sample(self, count: int) -> Tensor:
-        frames = self.frames[self._shuffled()[:count]].float()
+        """Random frames, warped as a batch's are."""
+        return self._frames(self._shuffled()[:count])
+
+    def _frames(self, indices: Tensor) -> Tensor:
+        frames = self.frames.index_select(0, indices).float()
         return self.warps(frames) if self.warps else frames
 
     def _shuffled(self) -> Tensor:
         return torch.randperm(len(self.frames), generator=self.generator).to(self.frames.device)
+
+
+def _target_of_each_label(recipe: Recipe) -> Tensor:
+    """[11, 10]: nearly one-hot for the digits, then ten equal probabilities for a non-digit."""
+    flat = torch.full((1, CLASSES), 1 / CLASSES)
+    smoothing = recipe.smoothing if recipe.learns_probabilities else 0.0
+    return torch.cat([torch.eye(CLASSES).lerp(flat, smoothing), flat])

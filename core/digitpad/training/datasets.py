@@ -4,6 +4,7 @@ import gzip
 import math
 import struct
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,9 +34,11 @@ class Examples:
         return Examples(self.frames[indices], self.labels[indices], self.name)
 
 
-def join(*parts: Examples) -> Examples:
-    frames = np.concatenate([part.frames for part in parts])
-    return Examples(frames, np.concatenate([part.labels for part in parts]), parts[0].name)
+def join(parts: Sequence[Examples], name: str = "") -> Examples:
+    frames = np.concatenate([np.empty((0, SIZE, SIZE), np.uint8), *(p.frames for p in parts)])
+    return Examples(
+        frames, np.concatenate([np.empty(0, np.int64), *(p.labels for p in parts)]), name
+    )
 
 
 @dataclass(frozen=True)

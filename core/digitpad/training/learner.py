@@ -1,37 +1,47 @@
-"""The network as it is while it learns: behind a fixed input layer that is folded away later."""
+"""The network as it is while it learns, and the weights that it starts from."""
 
+import math
 from dataclasses import dataclass
 from itertools import pairwise
 
 import torch
 from torch import Generator, Tensor
 
-from digitpad.ink.framing import MEAN, STD
+from digitpad.ink.framing import MEAN, SIZE, STD
 from digitpad.network.card import Recipe
 from digitpad.network.mlp import MLP, normalize, to_pixels
-from digitpad.network.modelfile import Model
 
-COMPONENTS = 96
-WHITENING = 0.25
+COMPONENTS = 80  # more of them cost time and read no better
+WHITENING = 0.125  # each component is divided by this power of its variance, to lift the faint ones
+PATCH_RADIUS, PATCH_FREQUENCIES = 2.5, (0.5, 0.8)  # pixels, and radians a pixel: a stroke's width
+PATCH_GAIN = 2.0  # large enough for the patches to outlast the first steps
+SIGMOID_GAIN = 4.0  # a sigmoid's slope is a quarter at best
 
 
 @dataclass(frozen=True)
 class Projection:
-    """The few patterns of pixels along which digits differ most: their principal components."""
+    """The few patterns of pixels along which digits differ most: their principal components.
 
-    matrix: Tensor  # [784, components], for pixels from 0 to 255
+    Learning from these 80 numbers instead of 784 pixels halves the work of a step. The projection
+    is linear, so it is multiplied into the first layer afterwards and leaves no trace.
+    """
+
+    patterns: Tensor  # [784, components], for pixels from 0 to 255
     offset: Tensor  # [components]
 
     @classmethod
     def fit(cls, frames: Tensor) -> "Projection":
-        pixels = frames.flatten(1).float().cpu()
+        pixels = frames.flatten(1).cpu()
         mean = pixels.mean(dim=0)
         pixels = pixels - mean
         variances, patterns = torch.linalg.eigh(pixels.T @ pixels / len(pixels))
         variances, patterns = variances[-COMPONENTS:].clamp(min=1), patterns[:, -COMPONENTS:]
         gains = variances**-WHITENING
-        matrix = patterns * gains / (variances * gains**2).mean().sqrt()
-        return cls(matrix.to(frames.device), (-mean @ matrix).to(frames.device))
+        patterns = patterns * gains / (variances * gains**2).mean().sqrt()
+        return cls(patterns.to(frames.device), (-mean @ patterns).to(frames.device))
+
+    def __call__(self, frames: Tensor) -> Tensor:
+        return torch.addmm(self.offset, frames.flatten(1).float(), self.patterns)
 
 
 @dataclass(frozen=True)
@@ -45,37 +55,63 @@ class Learner:
 
     def __call__(self, frames: Tensor) -> Tensor:
         """Frames [n, 28, 28] from 0 to 255, to logits [n, 10]."""
-        if self.projection is None:
-            return self.network(normalize(to_pixels(frames)))
-        pixels = frames.flatten(1).float()
-        return self.network(torch.addmm(self.projection.offset, pixels, self.projection.matrix))
+        inputs = self.projection(frames) if self.projection else normalize(to_pixels(frames))
+        return self.network(inputs)
 
     @torch.no_grad()
     def folded(self) -> MLP:
-        weights = [weight.detach().clone() for weight in self.network.weights]
-        biases = [bias.detach().clone() for bias in self.network.biases]
-        if self.projection is not None:
-            per_byte = weights[0] @ self.projection.matrix.T
+        """The same function as a plain MLP on normalized pixels."""
+        weights = [weight.clone() for weight in self.network.weights]
+        biases = [bias.clone() for bias in self.network.biases]
+        if self.projection:
+            per_byte = weights[0] @ self.projection.patterns.T
             biases[0] += weights[0] @ self.projection.offset + per_byte.sum(dim=1) * (255 * MEAN)
             weights[0] = per_byte * (255 * STD)
         return MLP(weights, biases, self.network.activation)
 
 
-def new_learner(recipe: Recipe, sample: Tensor, generator: Generator) -> Learner:
-    projection = None if recipe.is_classic else Projection.fit(sample)
-    sizes = recipe.sizes if projection is None else (COMPONENTS, *recipe.sizes[1:])
+def classic_learner(recipe: Recipe, generator: Generator, device: torch.device) -> Learner:
+    """`nn.Linear`'s own start: weights and biases uniform within 1 / sqrt(inputs)."""
     weights, biases = [], []
-    for inputs, outputs in pairwise(sizes):
-        bound = inputs**-0.5 * (1 if recipe.is_classic else 1.7)
-        weights.append(torch.empty(outputs, inputs).uniform_(-bound, bound, generator=generator))
-        biases.append(torch.empty(outputs).uniform_(-bound, bound, generator=generator))
-    network = MLP(
-        [w.to(sample.device) for w in weights],
-        [b.to(sample.device) for b in biases],
-        recipe.activation,
-    )
-    return Learner(network, projection)
+    for inputs, outputs in pairwise(recipe.sizes):
+        bound = inputs**-0.5
+        weights.append(_uniform(-bound, bound, generator, outputs, inputs).to(device))
+        biases.append(_uniform(-bound, bound, generator, outputs).to(device))
+    return Learner(MLP(weights, biases, recipe.activation))
 
 
-def learner_from(model: Model, device: torch.device) -> Learner:
-    return Learner(MLP.of(model, device))
+def fast_learner(recipe: Recipe, sample: Tensor, generator: Generator) -> Learner:
+    """A start that is fitted to `sample`, some frames [n, 28, 28] on the device."""
+    projection, device = Projection.fit(sample), sample.device
+    weights, biases = [], []
+    for inputs, outputs in pairwise((COMPONENTS, *recipe.sizes[1:])):
+        weight = torch.randn(outputs, inputs, generator=generator).to(device) * inputs**-0.5
+        bias = torch.zeros(outputs, device=device)
+        if not weights and recipe.hidden:
+            patches = _stroke_patches(outputs, generator).to(device)
+            weight = patches @ projection.patterns / projection.patterns.square().sum(dim=0)
+            spread = (projection(sample) @ weight.T).std(dim=0, correction=0) + 1e-6
+            weight *= PATCH_GAIN / spread[:, None]
+        elif weights and recipe.activation == "sigmoid":
+            weight *= SIGMOID_GAIN
+            bias -= weight.sum(dim=1) / 2  # its inputs lie around a half, not around zero
+        weights.append(weight)
+        biases.append(bias)
+    return Learner(MLP(weights, biases, recipe.activation), projection)
+
+
+def _stroke_patches(count: int, generator: Generator) -> Tensor:
+    """[count, 784]: Gabor patches, each of which looks for a short stroke at one place and angle."""
+
+    def random(low: float, high: float) -> Tensor:
+        return _uniform(low, high, generator, count, 1, 1)
+
+    pixels = torch.arange(SIZE)
+    x, y = pixels - random(6, SIZE - 6), pixels[:, None] - random(4, SIZE - 4)
+    angle = random(0, math.tau)
+    across = (x * angle.cos() + y * angle.sin()) * random(*PATCH_FREQUENCIES) + random(0, math.tau)
+    return (across.cos() * torch.exp(-(x**2 + y**2) / (2 * PATCH_RADIUS**2))).flatten(1)
+
+
+def _uniform(low: float, high: float, generator: Generator, *shape: int) -> Tensor:
+    return torch.empty(shape).uniform_(low, high, generator=generator)

@@ -1,26 +1,27 @@
-"""The training loop: the one that every preset, the window and the commands share."""
+"""The training loop: the one that every preset, the window, the commands and teaching share."""
 
 import time
 from collections.abc import Generator
 from datetime import datetime
 
-import numpy as np
 import torch
 
-from digitpad.errors import DigitpadError
-from digitpad.network.card import Card, EpochReport, LossReport, Recipe
+from digitpad.network.card import Card, Recipe
 from digitpad.network.device import describe_device, fastest_precision
 from digitpad.network.losses import LOSS_TERMS
+from digitpad.network.mlp import MLP
 from digitpad.network.modelfile import Model
 from digitpad.training.batches import Batches
-from digitpad.training.datasets import Dataset, Examples, join
-from digitpad.training.events import PREPARING, Event, Finished, Progress
-from digitpad.training.learner import learner_from, new_learner
-from digitpad.training.optimizers import SGD, Muon
+from digitpad.training.datasets import Dataset, Examples
+from digitpad.training.events import PREPARING, Event
+from digitpad.training.history import History
+from digitpad.training.learner import Learner, classic_learner, fast_learner
+from digitpad.training.optimizers import Optimizer, learning_rate
+from digitpad.training.pool import mix_pool
 from digitpad.training.presets import describe
-from digitpad.training.synthetic import synthesize
+from digitpad.training.scoring import accuracy, fit_temperature
 
-REPORT_EVERY = 300
+SAMPLE = 3000  # frames that a new network's start is fitted to
 
 
 def train(
@@ -30,83 +31,57 @@ def train(
     *,
     samples: Examples | None = None,
     parent: Model | None = None,
-) -> Generator[Event, None, None]:
+) -> Generator[Event, None, Model]:
+    """Train a new network, or go on from `parent`, and return the model.
+
+    There is an event after every batch. To stop a run, close the generator.
+    """
     started = time.perf_counter()
     generator = torch.Generator().manual_seed(recipe.seed)
-    parts = [dataset.train]
-    for part in synthesize(
-        recipe.synthetic,
-        recipe.non_digits * (recipe.loss == "cross-entropy"),
-        np.random.default_rng(recipe.seed),
-    ):
-        parts.append(part)
-        yield PREPARING
-    if samples:
-        parts += [samples] * max(1, len(dataset.train) // (3 if parent else 30) // len(samples))
-    batches = Batches(join(*parts), recipe, generator, device)
-    learner = (
-        learner_from(parent, device)
-        if parent
-        else new_learner(recipe, batches.sample(3000), generator)
-    )
-    parameters = [p.requires_grad_() for p in learner.parameters]
-    optimizer = (
-        SGD(parameters, recipe)
-        if recipe.is_classic
-        else Muon(parameters, recipe, fastest_precision(device))
-    )
-    total, done, recent, reports, epochs = recipe.epochs * len(batches), 0, [], [], []
-    for epoch in range(1, recipe.epochs + 1):
-        losses = []
-        if len(batches) >= REPORT_EVERY:
-            recent = []
-        for batch, (frames, targets) in enumerate(batches, 1):
-            loss = LOSS_TERMS[recipe.loss](learner(frames), targets).sum() / len(frames)
-            optimizer.step(torch.autograd.grad(loss, parameters), (done + 0.5) / total)
-            done += 1
-            losses.append(loss.item())
-            recent.append(losses[-1])
-            if not losses[-1] < 1e4:
-                raise DigitpadError("the loss diverged; try a lower learning rate")
-            if len(recent) == REPORT_EVERY:
-                reports.append(
-                    LossReport(epoch, batch, done / len(batches), sum(recent) / len(recent))
-                )
-                recent = []
-                yield reports[-1]
-            yield Progress(done, total, (time.perf_counter() - started) * (total - done) / done)
-        with torch.no_grad():
-            answers = (
-                learner(torch.from_numpy(dataset.test.frames).to(device)).argmax(1).cpu().numpy()
-            )
-        epochs.append(
-            EpochReport(
-                epoch,
-                sum(losses) / len(losses),
-                float((answers == dataset.test.labels).mean()),
-                time.perf_counter() - started,
-            )
-        )
-        yield epochs[-1]
+    pool, held_back = yield from mix_pool(recipe, dataset.train, samples, adapting=bool(parent))
+    batches = Batches(pool, recipe, generator, device)
+    yield PREPARING
+
+    if parent:
+        learner = Learner(MLP.of(parent, device))
+    elif recipe.is_classic:
+        learner = classic_learner(recipe, generator, device)
+    else:
+        learner = fast_learner(recipe, batches.sample(SAMPLE), generator)
+    parameters = [parameter.requires_grad_() for parameter in learner.parameters]
+    precision = torch.float32 if recipe.is_classic else fastest_precision(device)
+    optimizer = Optimizer(parameters, recipe, precision)
+    loss_terms = LOSS_TERMS[recipe.loss]
+    history = History(recipe, len(batches), started)
+
+    for _ in range(recipe.epochs):
+        for frames, targets in batches:
+            with torch.autocast(device.type, torch.bfloat16, precision is torch.bfloat16):
+                logits = learner(frames)
+            loss = loss_terms(logits.float(), targets).sum() / len(frames)
+            gradients = torch.autograd.grad(loss, parameters)
+            optimizer.step(gradients, learning_rate(recipe, history.progress))
+            yield from history.after_batch(loss)
+        yield history.after_epoch(accuracy(learner, dataset.test))
+
     network = learner.folded()
+    if not all(tensor.isfinite().all() for tensor in (*network.weights, *network.biases)):
+        raise history.diverged()
+    yield from history.diagnosis(gradients[: len(network.weights)])
+    inherited = parent.card.temperature if parent else 1.0
     card = Card(
-        describe(recipe),
-        datetime.now().astimezone().isoformat(timespec="seconds"),
-        recipe,
-        epochs[-1].accuracy,
-        dataset.test.name,
-        1.0,
-        time.perf_counter() - started,
-        describe_device(device),
-        tuple(reports),
-        tuple(epochs),
-        len(samples or ()),
-        parent and parent.fingerprint,
+        name=describe(recipe),
+        created=datetime.now().astimezone().isoformat(timespec="seconds"),
+        recipe=recipe,
+        accuracy=history.epochs[-1].accuracy,
+        test_set=dataset.test.name,
+        temperature=fit_temperature(learner, held_back) if held_back else inherited,
+        seconds=history.seconds,
+        device=describe_device(device),
+        reports=tuple(history.reports),
+        epochs=tuple(history.epochs),
+        samples=len(samples) if samples else 0,
+        parent=parent.fingerprint if parent else None,
     )
-    yield Finished(
-        Model(
-            card,
-            [w.cpu().numpy() for w in network.weights],
-            [b.cpu().numpy() for b in network.biases],
-        )
-    )
+    weights = [weight.cpu().numpy() for weight in network.weights]
+    return Model(card, weights, [bias.cpu().numpy() for bias in network.biases])

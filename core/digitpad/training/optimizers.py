@@ -1,68 +1,74 @@
-"""How a gradient becomes a step. Written out because importing `torch.optim` takes two seconds."""
+"""How gradients become a step. Written out because importing `torch.optim` takes two seconds."""
+
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
 
 from digitpad.network.card import Recipe
 
-WARM_UP = 0.05  # the share of a run over which Muon's rate climbs; it then falls to zero
+WARM_UP, COOL_DOWN = 0.04, 0.7  # the shares of a run over which the rate climbs, and falls to zero
 WEIGHT_DECAY = 0.05
 BIAS_STEP, OUTPUT_STEP = 0.03, 0.3  # relative to the hidden weights' steps
 NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)  # a polynomial that pushes singular values toward 1
-NEWTON_SCHULZ_STEPS = 3
+NEWTON_SCHULZ_ROUNDS = 3
+TINY = 1e-18
 
 
-class SGD:
-    """Stochastic gradient descent with momentum, at a constant rate."""
-
-    def __init__(self, parameters: list[Tensor], recipe: Recipe) -> None:
-        self.parameters, self.recipe = parameters, recipe
-        self.velocities = [torch.zeros_like(parameter) for parameter in parameters]
-
-    @torch.no_grad()
-    def step(self, gradients: tuple[Tensor, ...], progress: float) -> None:
-        for parameter, gradient, velocity in zip(
-            self.parameters, gradients, self.velocities, strict=True
-        ):
-            torch.add(gradient, velocity, alpha=self.recipe.momentum, out=velocity)
-            parameter.sub_(velocity, alpha=self.recipe.lr)
+def learning_rate(recipe: Recipe, progress: float) -> float:
+    """The rate when `progress`, from 0 to 1, of the run is done."""
+    if recipe.is_classic:
+        return recipe.lr
+    return recipe.lr * min(progress / WARM_UP, 1, (1 - progress) / COOL_DOWN)
 
 
-class Muon(SGD):
-    """Momentum whose step moves a layer equally far in every direction that the gradient has."""
+class Optimizer:
+    """Gradient descent with momentum. The recipe names the rule that turns velocity into a step."""
 
     def __init__(self, parameters: list[Tensor], recipe: Recipe, precision: torch.dtype) -> None:
-        super().__init__(parameters, recipe)
-        self.precision = precision
+        self.parameters, self.momentum, self.precision = parameters, recipe.momentum, precision
+        self.velocities = [torch.zeros_like(parameter) for parameter in parameters]
+        self.move = {"sgd": self._sgd, "muon": self._muon, "lars": self._lars}[recipe.optimizer]
+        self.output_weight = [parameter for parameter in parameters if parameter.ndim == 2][-1]
 
     @torch.no_grad()
-    def step(self, gradients: tuple[Tensor, ...], progress: float) -> None:
-        momentum = self.recipe.momentum
-        rate = self.recipe.lr * min(progress / WARM_UP, (1 - progress) / (1 - WARM_UP))
+    def step(self, gradients: Sequence[Tensor], rate: float) -> None:
         for parameter, gradient, velocity in zip(
             self.parameters, gradients, self.velocities, strict=True
         ):
-            velocity.lerp_(gradient, 1 - momentum)
-            direction = gradient.lerp_(velocity, momentum)
-            if parameter.ndim == 1:
-                size = direction.square().mean().sqrt_().add_(1e-12)
-                parameter.addcdiv_(direction, size, value=-rate * BIAS_STEP)
-            else:
-                outputs, inputs = parameter.shape
-                gain = OUTPUT_STEP if outputs == 10 else max(1, outputs / inputs) ** 0.5
-                parameter.mul_(1 - rate * WEIGHT_DECAY)
-                parameter.sub_(orthogonalize(direction.to(self.precision)), alpha=rate * gain)
+            torch.add(gradient, velocity, alpha=self.momentum, out=velocity)
+            self.move(parameter, gradient, velocity, rate)
+
+    def _sgd(self, parameter: Tensor, gradient: Tensor, velocity: Tensor, rate: float) -> None:
+        parameter.sub_(velocity, alpha=rate)
+
+    def _lars(self, parameter: Tensor, gradient: Tensor, velocity: Tensor, rate: float) -> None:
+        """Move by a share of the layer's own size, which suits a trained model of any scale."""
+        parameter.addcmul_(velocity, parameter.norm() / (velocity.norm() + TINY), value=-rate)
+
+    def _muon(self, parameter: Tensor, gradient: Tensor, velocity: Tensor, rate: float) -> None:
+        """Move equally far along every direction in the gradient, the faint ones too."""
+        ahead = torch.add(gradient, velocity, alpha=self.momentum)  # Nesterov's look-ahead
+        if parameter.ndim == 1:
+            length = rate * BIAS_STEP * len(parameter) ** 0.5
+            parameter.addcdiv_(ahead, ahead.norm() + TINY, value=-length)
+            return
+        outputs, inputs = parameter.shape
+        gain = OUTPUT_STEP if parameter is self.output_weight else max(1, outputs / inputs) ** 0.5
+        parameter.mul_(1 - rate * WEIGHT_DECAY)
+        parameter.sub_(orthogonalize(ahead.to(self.precision)), alpha=rate * gain)
 
 
 def orthogonalize(matrix: Tensor) -> Tensor:
+    """The same singular vectors, with the singular values brought near 1."""
     if matrix.shape[0] > matrix.shape[1]:
         return orthogonalize(matrix.T).T
     a, b, c = NEWTON_SCHULZ
     gram = matrix @ matrix.T
-    size = gram.norm() + 1e-18
+    size = gram.norm() + TINY
     matrix, gram = matrix / size.sqrt(), gram / size
-    for step in range(NEWTON_SCHULZ_STEPS):
-        if step:
+    for round_ in range(NEWTON_SCHULZ_ROUNDS):
+        if round_:
             gram = matrix @ matrix.T
         matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=b, alpha=c), matrix, beta=a)
     return matrix

@@ -7,37 +7,31 @@ from digitpad.errors import SettingError
 from digitpad.network.card import Recipe
 
 DEFAULT_PRESET = "standard"
+_QUICK = Recipe(
+    "quick",
+    epochs=4,
+    batch_size=1000,
+    lr=0.04,
+    momentum=0.8,
+    augmentation=0.7,
+    smoothing=0.05,
+    synthetic=12_000,
+    non_digits=4_000,
+)
 PRESETS = {
     "classic": Recipe("classic", epochs=10, batch_size=64, lr=0.01, momentum=0.5, optimizer="sgd"),
-    "quick": Recipe(
-        "quick",
-        epochs=4,
-        batch_size=500,
-        lr=0.02,
-        momentum=0.9,
-        augmentation=0.5,
-        synthetic=12000,
-        non_digits=4000,
+    "quick": _QUICK,
+    "standard": replace(
+        _QUICK, preset="standard", epochs=14, augmentation=0.9, synthetic=50_000, non_digits=14_000
     ),
-    "standard": Recipe(
-        "standard",
-        epochs=14,
-        batch_size=500,
-        lr=0.02,
-        momentum=0.9,
-        augmentation=0.8,
-        synthetic=50000,
-        non_digits=14000,
-    ),
-    "best": Recipe(
-        "best",
-        epochs=80,
-        batch_size=1000,
-        lr=0.02,
-        momentum=0.9,
+    "best": replace(
+        _QUICK,
+        preset="best",
+        epochs=90,
+        lr=0.025,
         augmentation=1.0,
-        synthetic=80000,
-        non_digits=25000,
+        synthetic=90_000,
+        non_digits=25_000,
     ),
 }
 PRESET_SUMMARIES = {

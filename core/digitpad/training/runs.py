@@ -1,16 +1,19 @@
 """A whole run as the user asks for it: check the destination, load the data, train and keep."""
 
 from collections.abc import Generator
+from dataclasses import replace
 from pathlib import Path
+
+import torch
 
 from digitpad.library import Library
 from digitpad.network.card import Recipe
-from digitpad.network.device import choose_device, memory_errors
+from digitpad.network.device import choose_device, describe_device, memory_errors
 from digitpad.network.modelfile import save_model
-from digitpad.samples import SampleStore, as_examples
+from digitpad.samples import Sample, SampleStore, as_examples
 from digitpad.storage import check_writable
-from digitpad.training.datasets import load_mnist
-from digitpad.training.events import PREPARING, Event, Finished
+from digitpad.training.datasets import Dataset, Examples, load_mnist
+from digitpad.training.events import PREPARING, Event, Finished, Note
 from digitpad.training.loop import train
 from digitpad.training.own_data import load_dataset
 
@@ -34,13 +37,29 @@ def train_and_keep(
         library.check_writable()
     yield PREPARING
     dataset = (yield from load_dataset(data)) if data else load_mnist()
-    samples = as_examples(SampleStore().all() if use_samples and not recipe.is_classic else [])
+    wanted = use_samples and not recipe.is_classic
+    samples = as_examples((yield from saved_samples()) if wanted else [])
+    yield Note(_plan(dataset, samples, chosen_device))
     with memory_errors():
-        for event in train(recipe, dataset, chosen_device, samples=samples):
-            if not isinstance(event, Finished):
-                yield event
-            elif out:
-                save_model(event.model, out)
-                yield event
-            else:
-                yield Finished(event.model, library.add(event.model).id)
+        model = yield from train(recipe, dataset, chosen_device, samples=samples)
+    if data:
+        name = f"{model.card.name} on {dataset.train.name}"
+        model = replace(model, card=replace(model.card, name=name))
+    if out:
+        save_model(model, out)
+    yield Finished(model, None if out else library.add(model).id)
+
+
+def saved_samples() -> Generator[Event, None, list[Sample]]:
+    store = SampleStore()
+    if damaged := store.damaged():
+        yield Note(f"{damaged} of your saved samples are damaged and left out.", is_warning=True)
+    return store.all()
+
+
+def _plan(dataset: Dataset, samples: Examples, device: torch.device) -> str:
+    own = f" and {len(samples):,} of your samples" if samples else ""
+    return (
+        f"Training on {dataset.train.name} ({len(dataset.train):,} digits){own}, on the "
+        f"{describe_device(device)}. Testing on {dataset.test.name} ({len(dataset.test):,} digits)."
+    )

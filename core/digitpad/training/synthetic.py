@@ -18,13 +18,14 @@ from digitpad.training.skeletons import Skeleton, Stroke, load_skeletons, spline
 Points = NDArray[np.float32]
 
 CHUNK = 256  # drawings framed together: what fits the processor's cache
-JITTER = 0.022  # of each control point, which changes curvature and opens or closes loops
+JITTER = 0.025  # of each control point, which changes curvature and opens or closes loops
 STROKE_SHIFT = 0.025  # of a whole stroke against the others: gaps and crossings
 OVERSHOOT = 0.35  # how far the pen runs on or stops short, as a share of the last span
 HOOK_SHARE, HOOK = 0.15, 0.07  # the flick where the pen lands or lifts
 GAP_SHARE = 0.04  # drawings in which the pen skips
 WOBBLE_SHARE, WOBBLE = 0.25, 0.011  # a mouse's tremor
-BEND = 0.04  # slow waves across the drawing, which change its proportions
+BEND = 0.06  # slow waves across the drawing
+WAIST, TAPER = 0.06, 0.35  # how far the middle moves up or down; log of top width to bottom width
 WIDTH, SLANT, MEAN_SLANT, TILT = 0.22, 0.2, 0.08, 0.09  # log of width; shear; shear; radians
 PEN_WIDTHS = (1.9, 3.0)
 SCRIBBLE_SHARE, PAIR_SHARE = 0.2, 0.15  # of the non-digits; the rest come from skeletons
@@ -125,6 +126,9 @@ def _side_by_side(left: Skeleton, right: Skeleton, count: int, rng: Generator) -
 def _in_one_hand(points: Points, rng: Generator) -> Points:
     """Give each drawing a writer's proportions, slant and steadiness."""
     count = len(points)
+    x, y = points[:, 0] - points[:, 0].mean(axis=1, keepdims=True), points[:, 1]
+    x = x * np.exp((y - 0.5) * _normal(rng, TAPER, count, 1))
+    points = np.stack([x, y + np.sin(np.pi * y) * _normal(rng, WAIST, count, 1)], axis=1)
     for _ in range(2):
         waves = _normal(rng, 2.8, count, 2, 2) @ points + _normal(rng, 10, count, 2, 1)
         points = points + np.sin(waves) * _normal(rng, BEND, count, 2, 1)
