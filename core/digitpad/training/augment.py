@@ -31,7 +31,7 @@ class Warps:
         moved = (
             knots @ linear.view(-1, 2, 2).mT + noise(SHIFT, 1, 2) + noise(ELASTIC, len(knots), 2)
         )
-        self.grids = (_spline().T @ moved).view(count, SIZE, SIZE, 2).to(device)
+        self.grids = (_spline().T @ moved).view(BANK, SIZE, SIZE, 2).to(device)
 
     def __call__(self, frames: Tensor) -> Tensor:
         """Floats [n, 28, 28], each warped."""
