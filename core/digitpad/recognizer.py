@@ -1,7 +1,8 @@
 """The Python door: ink in, readings out. The window and the commands come through here too."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,14 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from digitpad.ink.framing import Frames, frame_strokes
+from digitpad.batching import glyph_batches
+from digitpad.errors import DigitpadError
+from digitpad.ink.framing import Frames
 from digitpad.ink.glyph import Glyph
-from digitpad.ink.strokes import as_strokes, bounding_box
+from digitpad.ink.inkfile import Failure
+from digitpad.ink.numbers import Splitter
+from digitpad.ink.strokes import as_strokes
+from digitpad.inputs import Input, as_input, list_files, open_inputs
 from digitpad.library import Library
 from digitpad.network.device import choose_device, memory_errors
 from digitpad.network.losses import softmax
@@ -39,16 +45,47 @@ class Recognizer:
             self.network = MLP.of(self.model, self.device)
 
     def read(self, source: Any, *, single: bool = False) -> Reading:
-        """Read one drawing: a list of strokes of `[x, y]` points."""
+        """Read one drawing or picture. With `single`, all its ink is taken as one digit.
+
+        `source` is a list of strokes of `[x, y]` points, a picture's path (its first page is read),
+        a PIL image, a NumPy image array or a `Page`. Bad input raises `DigitpadError`.
+        """
         return self.read_many([source], single=single)[0]
 
     def read_many(self, sources: Iterable[Any], *, single: bool = False) -> list[Reading]:
-        """`read` for many drawings at once, which is far quicker than one by one."""
-        drawings = [as_strokes(source) for source in sources]
-        inked = [strokes for strokes in drawings if strokes]
-        pairs = zip(frame_strokes(inked), inked, strict=True)
-        digits = iter(self.classify([Glyph(f, bounding_box(s), s) for f, s in pairs]))
-        return [Reading("drawing", [next(digits)] if strokes else []) for strokes in drawings]
+        """`read` for many sources at once, which is far quicker than one by one."""
+        readings = []
+        for result in self._read_inputs(map(as_input, sources), single):
+            if isinstance(result, Failure):
+                raise DigitpadError(str(result))
+            readings.append(result)
+        return readings
+
+    def read_files(
+        self, paths: Iterable[str | Path] | str | Path, *, single: bool = False
+    ) -> Iterator[Reading | Failure]:
+        """Read pictures, folders and ink files, giving a result for each page or drawing in order.
+
+        A bad input gives a `Failure` and the rest are still read. Memory does not grow with them.
+        """
+        files = list_files([paths] if isinstance(paths, str | Path) else paths)
+        opened = ([file] if isinstance(file, Failure) else open_inputs(file) for file in files)
+        return self._read_inputs(chain.from_iterable(opened), single)
+
+    def number_reader(self) -> "NumberReader":
+        return NumberReader(self)
+
+    def _read_inputs(
+        self, inputs: Iterable["Input | Failure"], single: bool
+    ) -> Iterator[Reading | Failure]:
+        for batch in glyph_batches(inputs, self.probabilities, single=single):
+            found = [item for item in batch if not isinstance(item, Failure)]
+            digits = iter(self.classify([glyph for item in found for glyph in item.glyphs]))
+            for item in batch:
+                if isinstance(item, Failure):
+                    yield item
+                else:
+                    yield Reading(item.source, list(islice(digits, len(item.glyphs))))
 
     def classify(self, glyphs: Sequence[Glyph], *, normalized: bool = True) -> list[Digit]:
         """Read characters that are already cut out and framed."""
@@ -77,3 +114,16 @@ class Recognizer:
         """What the first layer receives [n, 784]. Only a lesson switches `normalized` off."""
         pixels = to_pixels(torch.tensor(frames, device=self.device))
         return normalize(pixels) if normalized else pixels
+
+
+class NumberReader:
+    """Reads a drawing again and again as it grows, redoing only what changed. One per thread."""
+
+    def __init__(self, recognizer: Recognizer) -> None:
+        self._recognizer = recognizer
+        self._splitter = Splitter(recognizer.probabilities)
+
+    def read(self, strokes: Iterable[Any]) -> Reading:
+        """The same as `Recognizer.read(strokes)`."""
+        [glyphs] = self._splitter.split([as_strokes(strokes)])
+        return Reading("drawing", self._recognizer.classify(glyphs))

@@ -1,5 +1,145 @@
-from digitpad.cli.common import Commands
+"""`digitpad read`."""
+
+import io
+import sys
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+import msgspec
+
+from digitpad.cli.common import (
+    DONE,
+    FAILED,
+    Commands,
+    add_device_option,
+    add_model_option,
+    chosen_recognizer,
+    complain,
+    printable,
+)
+from digitpad.spreadsheet import BYTE_ORDER_MARK, csv_line
+
+if TYPE_CHECKING:
+    from digitpad.ink.inkfile import Failure
+    from digitpad.reading import Reading
+
+Results: TypeAlias = "Iterator[Reading | Failure]"
+
+SPREADSHEET_DIGITS = 11  # a spreadsheet shows longer numbers as 1.2E+11, and rounds them past 15
 
 
 def add_command(commands: Commands) -> None:
-    pass
+    parser = commands.add_parser(
+        "read",
+        help="read the digits in pictures, folders and ink files",
+        description="Print the handwritten numbers in each input. Anything else shows as ?.",
+    )
+    parser.add_argument(
+        "paths",
+        type=Path,
+        nargs="+",
+        metavar="PATH",
+        help="a picture (PNG, JPEG, WebP, BMP, GIF, TIFF, HEIC), an ink file (.jsonl) or a folder",
+    )
+    parser.add_argument("--single", action="store_true", help="each input is one digit")
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument(
+        "--json", action="store_true", help="a JSON line each, with boxes and probabilities"
+    )
+    form.add_argument("--csv", action="store_true", help="a table for a spreadsheet")
+    add_model_option(parser)
+    add_device_option(parser)
+    parser.set_defaults(run=run)
+
+
+def run(options: Namespace) -> int:
+    from tqdm import tqdm
+
+    from digitpad.ink.inkfile import Failure
+
+    recognizer = chosen_recognizer(options)
+    status = DONE
+    # With `disable=None` the bar shows only on a terminal, and `delay` spares short runs of it.
+    bar = tqdm(unit=" inputs", disable=None, leave=False, delay=0.5)
+    bar.total = None if bar.disable else _count(options.paths)
+
+    def watched(results: Results) -> Results:
+        nonlocal status
+        for result in results:
+            if isinstance(result, Failure):
+                status = FAILED
+                bar.clear()
+                complain(result)
+            yield result
+            bar.update()
+
+    results = watched(recognizer.read_files(options.paths, single=options.single))
+    if options.json or options.csv:
+        lines = _json_lines(results) if options.json else _csv_lines(results)
+    else:
+        lines = _text_lines(results, any(map(Path.is_dir, options.paths)))
+    shares_terminal = sys.stdout.isatty()
+    with bar:
+        for line in lines:
+            if shares_terminal:
+                bar.clear()
+            sys.stdout.write(line)
+    return status
+
+
+def _count(paths: Iterable[Path]) -> int | None:
+    """How many results to expect, unless an ink file holds an unknown number."""
+    from digitpad.ink.inkfile import is_ink_file
+    from digitpad.inputs import list_files
+
+    inks = [isinstance(file, Path) and is_ink_file(file) for file in list_files(paths)]
+    return None if any(inks) else len(inks)
+
+
+def _text_lines(results: Results, has_folder: bool) -> Iterator[str]:
+    """The bare text for one input; for several, a line of source and text for each row."""
+    from digitpad.reading import Reading
+
+    first = list(islice(results, 2))
+    named = has_folder or len(first) > 1
+    for result in chain(first, results):
+        if isinstance(result, Reading):
+            prefix = f"{printable(result.source)}\t" if named else ""
+            yield "".join(f"{prefix}{row}\n" for row in result.text.split("\n"))
+
+
+def _json_lines(results: Results) -> Iterator[str]:
+    from digitpad.reading import Reading
+
+    for result in results:
+        line = result.as_dict() if isinstance(result, Reading) else dict(vars(result))
+        # A file's name may hold bytes that are not text, which JSON cannot carry.
+        for key in line.keys() & {"source", "error"}:
+            line[key] = line[key].encode(errors="backslashreplace").decode()
+        yield msgspec.json.encode(line).decode() + "\n"
+
+
+def _csv_lines(results: Results) -> Iterator[str]:
+    from digitpad.reading import Reading, Verdict
+
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(newline="")  # the rows bring their own line ends
+    yield BYTE_ORDER_MARK + csv_line(["source", "text", "verdict", "confidence", "error"])
+    for result in results:
+        if not isinstance(result, Reading):
+            yield csv_line([result.source, "", "", "", result.error])
+        elif not result.digits:
+            yield csv_line([result.source, "", "", "", ""])
+        else:
+            worst = max((digit.verdict for digit in result.digits), key=list(Verdict).index)
+            lowest = min(max(digit.probabilities) for digit in result.digits)
+            yield csv_line([result.source, _kept_as_text(result.text), worst, round(lowest, 4), ""])
+
+
+def _kept_as_text(text: str) -> str:
+    """An apostrophe goes before digits that a spreadsheet would change by making them a number."""
+    would_change = text.startswith("0") or len(text) > SPREADSHEET_DIGITS or " " in text
+    return f"'{text}" if would_change and len(text) > 1 else text

@@ -1,0 +1,174 @@
+"""Choose which pieces of a row belong to one digit.
+
+Geometry proposes candidate groups and says how natural each looks, the network says how much each
+looks like a digit, and the best-scoring way to use every piece once wins. Scores are log-odds, so
+they add up; lengths are in digit heights.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic
+
+import numpy as np
+from numpy.typing import NDArray
+
+from digitpad.ink.framing import Frames
+from digitpad.ink.layout.pieces import Bounds, Piece
+from digitpad.ink.layout.rows import P, Row
+
+Scorer = Callable[[Frames], NDArray[np.floating]]  # frames [n, 28, 28] to probabilities [n, 10]
+Distance = Callable[[Piece, Piece], float]
+
+TOUCHING = 1.0  # the bond between pieces that touch
+GAP_COST = 12.0  # what a bond loses for each unit of clear space
+BAR_GAP_COST = 5.0  # the same for a short piece, since the cap of a 5 often floats
+OVERLAP = 2.0  # the bond's gain when one piece lies wholly above or across the other
+INSEPARABLE = 2.7  # stronger bonds are not put to the network
+HOPELESS = -3.5  # nor are weaker ones
+
+FULL_HEIGHT, SHORT_COST = 0.65, 8.0  # a digit lower than this is suspect, by so much a unit
+FULL_WIDTH, WIDE_COST = 1.2, 3.0  # and so is a wider one
+WIDEST = 2.2
+DOUBT_COST = 1.5  # the weight of the network's log-probability
+SIGN_HEIGHT = 0.38  # lower ink cannot be a digit of this row
+COMMA_HEIGHT, COMMA_DROP = 0.75, 0.15  # nor can ink this low that starts so far below the middle
+SIGN_SCORE, STRAY_SCORE = -0.5, -3.0  # for such ink where signs are written, and elsewhere
+
+WINDOW = 5  # a digit's parts lie within this many neighbours
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate(Generic[P]):
+    """Pieces that may be one character."""
+
+    pieces: tuple[P, ...]
+    bounds: Bounds
+    members: int  # a bit for each clump of the row that it uses
+    score: float  # from geometry alone
+    is_small: bool  # too small to be a digit
+    is_sign: bool  # small, and placed like a point, a comma or a minus
+
+
+def propose(row: Row[P], distance: Distance = Piece.distance) -> list[Candidate[P]]:
+    """Every plausible group, ordered by its leftmost piece."""
+    clumps, bonds = _clumps(row, distance)
+    boxes = [Bounds.around(clump) for clump in clumps]
+    candidates = []
+    for first in range(len(clumps)):
+        for group, strength in _groups_from(first, bonds).items():
+            pieces = tuple(piece for index in sorted(group) for piece in clumps[index])
+            bounds = Bounds.around(pieces) if len(group) > 1 else boxes[first]
+            if len(group) > 1 and bounds.width > WIDEST * max(row.height, bounds.height):
+                continue
+            others = [box for box in boxes[max(first - 2, 0) : first + 4] if box is not bounds]
+            score, is_small, is_sign = _shape(bounds, others, row)
+            members = sum(1 << index for index in group)
+            candidates.append(
+                Candidate(pieces, bounds, members, strength + score, is_small, is_sign)
+            )
+    return candidates
+
+
+def choose(candidates: Sequence[Candidate[P]], confidences: Sequence[float]) -> list[Candidate[P]]:
+    """The best candidates that use each piece once, given each one's top probability.
+
+    This is dynamic programming from left to right: for each set of pieces used so far it keeps the
+    best way to use them, and extends that by a candidate for the first piece still free.
+    """
+    starting: dict[int, list[tuple[Candidate[P], float]]] = {}
+    for candidate, confidence in zip(candidates, confidences, strict=True):
+        doubt = 0.0 if candidate.is_small else DOUBT_COST * math.log(max(confidence, 0.1))
+        first = candidate.members & -candidate.members
+        starting.setdefault(first, []).append((candidate, candidate.score + doubt))
+    best: dict[int, tuple[float, tuple[Candidate[P], ...]]] = {0: (0.0, ())}
+    for first, options in starting.items():
+        for used in [used for used in best if not used & first]:
+            total, chosen = best.pop(used)
+            for candidate, score in options:
+                after = used | candidate.members
+                if not used & candidate.members and total + score > best.get(after, _NONE)[0]:
+                    best[after] = (total + score, (*chosen, candidate))
+    [(_, chosen)] = best.values()
+    return list(chosen)
+
+
+_NONE = (-math.inf, ())
+
+
+def _bond(a: Piece, b: Piece, height: float, distance: Distance) -> float:
+    """How strongly place alone suggests that two pieces are parts of one digit."""
+    across, down = a.bounds.gaps(b.bounds)
+    narrower = min(a.bounds.width, b.bounds.width)
+    # The small allowance lets a perfectly upright stroke, which has no width, overlap too.
+    overlap = min(max((0.03 * height - across) / (narrower + 0.06 * height), 0.0), 1.0)
+    is_bar = min(a.bounds.height, b.bounds.height) < SIGN_HEIGHT * height
+    gap_cost = (BAR_GAP_COST if is_bar else GAP_COST) / height
+    strength = TOUCHING + OVERLAP * overlap
+    if strength - gap_cost * max(across, down) < HOPELESS:
+        return -math.inf
+    return strength - gap_cost * distance(a, b)
+
+
+def _clumps(row: Row[P], distance: Distance) -> tuple[list[list[P]], list[dict[int, float]]]:
+    """Join the inseparable pieces, and give each clump's bonds to its neighbours."""
+    pieces = row.pieces
+    leader = list(range(len(pieces)))
+    loose = []
+    for second, piece in enumerate(pieces):
+        for first in range(max(second - WINDOW, 0), second):
+            if leader[first] == leader[second]:
+                continue
+            strength = _bond(pieces[first], piece, row.height, distance)
+            if strength >= INSEPARABLE:
+                old, new = max(leader[first], leader[second]), min(leader[first], leader[second])
+                leader[old : second + 1] = [
+                    new if i == old else i for i in leader[old : second + 1]
+                ]
+            elif strength > HOPELESS:
+                loose.append((first, second, strength))
+    place = {index: place for place, index in enumerate(sorted(set(leader)))}
+    clumps: list[list[P]] = [[] for _ in place]
+    for piece, index in zip(pieces, leader, strict=True):
+        clumps[place[index]].append(piece)
+    bonds: list[dict[int, float]] = [{} for _ in place]
+    for first, second, strength in loose:
+        a, b = place[leader[first]], place[leader[second]]
+        if a != b:
+            bonds[a][b] = bonds[b][a] = max(strength, bonds[a].get(b, HOPELESS))
+    return clumps, bonds
+
+
+def _groups_from(first: int, bonds: list[dict[int, float]]) -> dict[frozenset[int], float]:
+    """Each connected group that starts at `first`, and the sum of the bonds that hold it."""
+    groups = growing = {frozenset([first]): 0.0}
+    while growing:
+        grown: dict[frozenset[int], float] = {}
+        for group, total in growing.items():
+            for member in group:
+                for other, strength in bonds[member].items():
+                    if first < other < first + WINDOW and other not in group:
+                        larger = group | {other}
+                        if total + strength > grown.get(larger, HOPELESS):
+                            grown[larger] = total + strength
+        groups, growing = groups | grown, grown
+    return groups
+
+
+def _shape(bounds: Bounds, others: list[Bounds], row: Row[P]) -> tuple[float, bool, bool]:
+    """A group's score for its size and place, and whether it is small, and a sign."""
+    height, width = bounds.height / row.height, bounds.width / row.height
+    digits = [other for other in others if other.height >= 0.6 * row.height]
+    if digits and height < COMMA_HEIGHT:
+        beside = min(digits, key=lambda other: abs(other.x - bounds.x))
+        middle = beside.y + row.slope * (bounds.x - beside.x)
+        drop = (bounds.top - middle) / beside.height
+        if height < SIGN_HEIGHT or (drop > COMMA_DROP and width < SIGN_HEIGHT):
+            inset = min(bounds.x - beside.left, beside.right - bounds.x) / row.height
+            is_point = drop > 0 and width < SIGN_HEIGHT and inset < 0.15
+            is_level = abs(bounds.y - middle) < 0.3 * beside.height and inset < -0.1
+            is_sign = is_point or is_level
+            return SIGN_SCORE if is_sign else STRAY_SCORE, True, is_sign
+    too_short = max(FULL_HEIGHT - height, 0)
+    too_wide = max(width / max(height, 1) - FULL_WIDTH, 0)
+    return -SHORT_COST * too_short - WIDE_COST * too_wide, False, False

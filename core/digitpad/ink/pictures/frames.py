@@ -1,0 +1,51 @@
+"""Bring a mark to the size, place and stroke width that the network knows."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+
+from digitpad.ink.framing import BOX, CENTRE, PEN_WIDTH, SIZE, Frames
+from digitpad.ink.pictures.marks import Mark
+
+FINE = 4  # lines are widened on a grid this many times finer than the frame's
+THINNEST, THICKEST = 1.9, 3.6  # in the frame's pixels; widths between are left as they are
+
+
+def frame_mark(mark: Mark) -> Frames:
+    size = mark.bounds.size
+    pen = mark.pen * BOX / size
+    ink = mark.ink
+    if pen < THINNEST:
+        zoom = FINE * (BOX - PEN_WIDTH + pen) / size
+        ink = _resized(ink, zoom)
+        if pen * FINE < 2:  # averaging has greyed so thin a line
+            ink = cv2.convertScaleAbs(ink, alpha=2 / (pen * FINE))
+        radius = round(FINE * (PEN_WIDTH - pen) / 2)
+        ink = cv2.dilate(np.pad(ink, radius), _disc(radius))
+    return _centred(_resized(ink, BOX / max(ink.shape)))
+
+
+@cache
+def _disc(radius: int) -> MatLike:
+    y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1]
+    return (np.hypot(x, y) < radius + 0.5).astype(np.uint8)
+
+
+def _resized(ink: MatLike, zoom: float) -> MatLike:
+    height, width = (max(round(side * zoom), 1) for side in ink.shape)
+    method = cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR
+    return cv2.resize(ink, (width, height), interpolation=method)
+
+
+def _centred(ink: MatLike) -> Frames:
+    """Move by whole pixels, as MNIST does, which keeps the lines sharp."""
+    moments = cv2.moments(ink)
+    height, width = ink.shape
+    mass = moments["m00"] or 1
+    left = min(max(round(CENTRE - moments["m10"] / mass), 0), SIZE - width)
+    top = min(max(round(CENTRE - moments["m01"] / mass), 0), SIZE - height)
+    frame = np.zeros((SIZE, SIZE), np.uint8)
+    frame[top : top + height, left : left + width] = ink
+    return frame
