@@ -20,20 +20,24 @@ from digitpad.ink.layout.rows import P, Row
 Scorer = Callable[[Frames], NDArray[np.floating]]  # frames [n, 28, 28] to probabilities [n, 10]
 Distance = Callable[[Piece, Piece], float]
 
-TOUCHING = 1.0  # the bond between pieces that touch
+TOUCHING = 0.8  # the bond between pieces that touch
 GAP_COST = 12.0  # what a bond loses for each unit of clear space
-BAR_GAP_COST = 5.0  # the same for a short piece, since the cap of a 5 often floats
+BAR_GAP_COST = 6.0  # the same for a short piece, since the cap of a 5 often floats
 OVERLAP = 2.0  # the bond's gain when one piece lies wholly above or across the other
+STAGGER = 5.0  # its gain for each unit that the two together are taller than either
 INSEPARABLE = 2.7  # stronger bonds are not put to the network
+COMPACT = 0.9  # unless they make something wider than this
 HOPELESS = -3.5  # nor are weaker ones
 
 FULL_HEIGHT, SHORT_COST = 0.65, 8.0  # a digit lower than this is suspect, by so much a unit
-FULL_WIDTH, WIDE_COST = 1.2, 3.0  # and so is a wider one
+FULL_WIDTH, WIDE_COST = 0.9, 3.0  # and so is a wider one
 WIDEST = 2.2
-DOUBT_COST = 1.5  # the weight of the network's log-probability
-SIGN_HEIGHT = 0.38  # lower ink cannot be a digit of this row
+DOUBT_COST = 2.0  # the weight of the network's log-probability
+SIGN_HEIGHT = 0.35  # lower ink cannot be a digit of this row
 COMMA_HEIGHT, COMMA_DROP = 0.75, 0.15  # nor can ink this low that starts so far below the middle
-SIGN_SCORE, STRAY_SCORE = -0.5, -3.0  # for such ink where signs are written, and elsewhere
+# The score of such ink as a character of its own. A sign before a digit changes the number's
+# value, so it joins a neighbour only if it touches.
+SIGN_SCORE, LAST_SIGN_SCORE, STRAY_SCORE = 0.6, -0.5, -3.0
 
 WINDOW = 5  # a digit's parts lie within this many neighbours
 
@@ -63,6 +67,10 @@ def propose(row: Row[P], distance: Distance = Piece.distance) -> list[Candidate[
                 continue
             others = [box for box in boxes[max(first - 2, 0) : first + 4] if box is not bounds]
             score, is_small, is_sign = _shape(bounds, others, row)
+            if len(group) > 1:
+                score -= WIDE_COST * max(
+                    bounds.width / max(row.height, bounds.height) - FULL_WIDTH, 0
+                )
             members = sum(1 << index for index in group)
             candidates.append(
                 Candidate(pieces, bounds, members, strength + score, is_small, is_sign)
@@ -78,9 +86,9 @@ def choose(candidates: Sequence[Candidate[P]], confidences: Sequence[float]) -> 
     """
     starting: dict[int, list[tuple[Candidate[P], float]]] = {}
     for candidate, confidence in zip(candidates, confidences, strict=True):
-        doubt = 0.0 if candidate.is_small else DOUBT_COST * math.log(max(confidence, 0.1))
+        score = candidate.score - (0.0 if candidate.is_small else doubt(confidence))
         first = candidate.members & -candidate.members
-        starting.setdefault(first, []).append((candidate, candidate.score + doubt))
+        starting.setdefault(first, []).append((candidate, score))
     best: dict[int, tuple[float, tuple[Candidate[P], ...]]] = {0: (0.0, ())}
     for first, options in starting.items():
         for used in [used for used in best if not used & first]:
@@ -96,6 +104,15 @@ def choose(candidates: Sequence[Candidate[P]], confidences: Sequence[float]) -> 
 _NONE = (-math.inf, ())
 
 
+def doubt(confidence: float) -> float:
+    """The cost of calling something a digit when its top probability is `confidence`."""
+    return -DOUBT_COST * math.log(max(confidence, 0.1))
+
+
+def shortness(height: float) -> float:
+    return SHORT_COST * max(FULL_HEIGHT - height, 0)
+
+
 def _bond(a: Piece, b: Piece, height: float, distance: Distance) -> float:
     """How strongly place alone suggests that two pieces are parts of one digit."""
     across, down = a.bounds.gaps(b.bounds)
@@ -104,10 +121,21 @@ def _bond(a: Piece, b: Piece, height: float, distance: Distance) -> float:
     overlap = min(max((0.03 * height - across) / (narrower + 0.06 * height), 0.0), 1.0)
     is_bar = min(a.bounds.height, b.bounds.height) < SIGN_HEIGHT * height
     gap_cost = (BAR_GAP_COST if is_bar else GAP_COST) / height
-    strength = TOUCHING + OVERLAP * overlap
+    stagger = min(a.bounds.height, b.bounds.height) + min(down, 0)
+    strength = TOUCHING + OVERLAP * overlap + STAGGER * stagger / height
     if strength - gap_cost * max(across, down) < HOPELESS:
         return -math.inf
     return strength - gap_cost * distance(a, b)
+
+
+def _is_compact(a: Piece, b: Piece, height: float) -> bool:
+    """False for a long cap that reaches over the next digit, however firmly the two touch."""
+    together = Bounds.around((a, b)).width
+    return together <= max(COMPACT * height, 1.1 * max(a, b, key=_height).bounds.width)
+
+
+def _height(piece: Piece) -> float:
+    return piece.bounds.height
 
 
 def _clumps(row: Row[P], distance: Distance) -> tuple[list[list[P]], list[dict[int, float]]]:
@@ -120,8 +148,8 @@ def _clumps(row: Row[P], distance: Distance) -> tuple[list[list[P]], list[dict[i
             if leader[first] == leader[second]:
                 continue
             strength = _bond(pieces[first], piece, row.height, distance)
-            if strength >= INSEPARABLE:
-                old, new = max(leader[first], leader[second]), min(leader[first], leader[second])
+            if strength >= INSEPARABLE and _is_compact(pieces[first], piece, row.height):
+                new, old = sorted((leader[first], leader[second]))
                 leader[old : second + 1] = [
                     new if i == old else i for i in leader[old : second + 1]
                 ]
@@ -167,8 +195,7 @@ def _shape(bounds: Bounds, others: list[Bounds], row: Row[P]) -> tuple[float, bo
             inset = min(bounds.x - beside.left, beside.right - bounds.x) / row.height
             is_point = drop > 0 and width < SIGN_HEIGHT and inset < 0.15
             is_level = abs(bounds.y - middle) < 0.3 * beside.height and inset < -0.1
-            is_sign = is_point or is_level
-            return SIGN_SCORE if is_sign else STRAY_SCORE, True, is_sign
-    too_short = max(FULL_HEIGHT - height, 0)
-    too_wide = max(width / max(height, 1) - FULL_WIDTH, 0)
-    return -SHORT_COST * too_short - WIDE_COST * too_wide, False, False
+            if not (is_point or is_level):
+                return STRAY_SCORE, True, False
+            return SIGN_SCORE if digits[-1].x > bounds.x else LAST_SIGN_SCORE, True, True
+    return -shortness(height), False, False

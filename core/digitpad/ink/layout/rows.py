@@ -22,6 +22,7 @@ DRIFT_COST = 3.0  # a step up or down counts as this many steps along the row
 REACH_ACROSS, REACH_DOWN = 2.0, 0.45  # how far from its row a short piece may lie
 LONE_PIECES = 5  # a digit is seldom written in more
 LONE_GAP = 0.12  # of the whole: stacked pieces nearer than this are halves of one digit
+CAP_GAP = 0.35  # the same for the floating cap of a 5
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ def _is_one_row(pieces: Sequence[Piece]) -> bool:
     reached, *rest = sorted(pieces, key=lambda piece: piece.bounds.top)
     bottom = reached.bounds.bottom
     for piece in rest:
-        if piece.bounds.top - bottom > LONE_GAP * whole.height:
+        is_cap = bottom - whole.top < TALL * piece.bounds.height
+        if piece.bounds.top - bottom > (CAP_GAP if is_cap else LONE_GAP) * whole.height:
             return False
         bottom = max(bottom, piece.bounds.bottom)
     halves = [piece.bounds for piece in pieces if piece.bounds.height > 0.3 * whole.height]

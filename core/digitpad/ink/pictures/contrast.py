@@ -19,9 +19,13 @@ def square(side: int) -> MatLike:
     return np.ones((side, side), np.uint8)
 
 
+def shrink_factor(image: MatLike, long_side: int) -> int:
+    return math.ceil(max(image.shape[:2]) / long_side)
+
+
 def shrink(image: MatLike, long_side: int) -> MatLike:
     """Average down by a whole factor, to at most `long_side` pixels."""
-    factor = math.ceil(max(image.shape[:2]) / long_side)
+    factor = shrink_factor(image, long_side)
     if factor == 1:
         return image
     height, width = (max(side // factor, 1) for side in image.shape[:2])

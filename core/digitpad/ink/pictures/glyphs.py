@@ -4,47 +4,93 @@ import numpy as np
 
 from digitpad.errors import DigitpadError
 from digitpad.ink.glyph import Glyph
-from digitpad.ink.layout.grouping import Scorer, choose, propose
+from digitpad.ink.layout.grouping import Candidate, Scorer, choose, propose
 from digitpad.ink.layout.pieces import Bounds
-from digitpad.ink.layout.rows import find_rows
+from digitpad.ink.layout.rows import Row
 from digitpad.ink.layout.spacing import separators
-from digitpad.ink.pictures.clutter import handwriting
+from digitpad.ink.pictures.clutter import find_writing
+from digitpad.ink.pictures.cuts import cut_apart, may_be_several
+from digitpad.ink.framing import Frames
 from digitpad.ink.pictures.contrast import ink_strength
 from digitpad.ink.pictures.frames import frame_mark
-from digitpad.ink.pictures.marks import Mark, find_marks, merge
+from digitpad.ink.pictures.marks import Mark, merge
 from digitpad.ink.pictures.pages import Page
 from digitpad.ink.strokes import Box
 
 
+TINY = 40  # pixels: a picture with a shorter side is all digit
+MAX_CUT = 60  # marks on a page that are tried as touching digits, which bounds the time
+POINT = 0.55  # of the pen's width: a smaller dot is a speck, not a decimal point
+STRAY = 0.3  # digit heights: a mark farther than this from a lone digit is not part of it
+
+
 def single_glyph(page: Page) -> Glyph | None:
     """All the page's handwriting as one character, or None if it has none. No model is needed."""
-    marks, shape = _handwriting(page)
+    rows, shape = _writing(page)
+    marks = [mark for row in rows for mark in row.pieces]
     if not marks:
         return None
-    mark = merge(marks)
+    largest = max(marks, key=lambda mark: mark.area)
+    near = STRAY * largest.bounds.size
+    mark = merge(
+        [
+            mark
+            for mark in marks
+            if mark.area > 0.25 * largest.area
+            or (mark.area > 0.03 * largest.area and mark.distance(largest) < near)
+        ]
+    )
     return Glyph(frame_mark(mark), _box(mark.bounds, shape, page))
 
 
 def page_glyphs(page: Page, scorer: Scorer) -> list[Glyph]:
     """The page's characters in reading order."""
-    marks, shape = _handwriting(page)
+    rows, shape = _writing(page)
     glyphs: list[Glyph] = []
-    for row in find_rows(marks):
-        candidates = propose(row)
-        frames = {c: frame_mark(merge(c.pieces)) for c in candidates}
-        chosen = choose(candidates, scorer(np.stack(list(frames.values()))).max(axis=1).tolist())
-        before = separators([c.bounds for c in chosen], row.height, first_row=not glyphs)
+    cuts_left = MAX_CUT
+    for row in rows:
+        characters: list[tuple[Mark, Frames, bool]] = []
+        for candidate, mark, frame, confidence in _grouped(row, scorer):
+            if candidate.is_small:
+                if _is_meant(candidate, mark, row):
+                    characters.append((mark, frame, True))
+            elif cuts_left and may_be_several(mark, confidence, row.height):
+                cuts_left -= 1
+                parts = cut_apart(mark, confidence, row.height, scorer)
+                characters += [(part, frame_mark(part), False) for part in parts]
+            else:
+                characters.append((mark, frame, False))
+        places = [mark.bounds for mark, _, _ in characters]
+        before = separators(places, row.height, first_row=not glyphs)
         glyphs += [
-            Glyph(frames[c], _box(c.bounds, shape, page), (), separator, c.is_small)
-            for c, separator in zip(chosen, before, strict=True)
+            Glyph(frame, _box(mark.bounds, shape, page), (), separator, is_sign)
+            for (mark, frame, is_sign), separator in zip(characters, before)
         ]
     return glyphs
 
 
-def _handwriting(page: Page) -> tuple[list[Mark], tuple[int, ...]]:
+def _grouped(row: Row[Mark], scorer: Scorer) -> list[tuple[Candidate[Mark], Mark, Frames, float]]:
+    """The best grouping of a row: each group as one mark, with its frame and top probability."""
+    candidates = propose(row)
+    marks = [merge(candidate.pieces) for candidate in candidates]
+    frames = np.stack([frame_mark(mark) for mark in marks])
+    confidences = scorer(frames).max(axis=1).tolist()
+    found = dict(zip(candidates, zip(marks, frames, confidences, strict=True), strict=True))
+    return [(candidate, *found[candidate]) for candidate in choose(candidates, confidences)]
+
+
+def _is_meant(candidate: Candidate[Mark], mark: Mark, row: Row[Mark]) -> bool:
+    """Whether a small mark is a sign made by the row's pen, and not dirt."""
+    digit = max(row.pieces, key=lambda piece: piece.area)
+    is_inked = mark.pen > POINT * digit.pen and mark.strength > 0.55 * digit.strength
+    return candidate.is_sign and is_inked
+
+
+def _writing(page: Page) -> tuple[list[Row[Mark]], tuple[int, ...]]:
+    """The rows of handwriting, and the shape of the pixels that they were found in."""
     strength = ink_strength(page.pixels)
     try:
-        return handwriting(find_marks(strength), strength.shape), strength.shape
+        return find_writing(strength, is_tiny=min(page.size) < TINY), strength.shape
     except DigitpadError as error:
         raise DigitpadError(f"{page.source}: {error}") from error
 

@@ -11,14 +11,18 @@ from numpy.typing import NDArray
 
 from digitpad.errors import DigitpadError
 from digitpad.ink.layout.pieces import Bounds, Piece
-from digitpad.ink.pictures.contrast import square
+from digitpad.ink.pictures.contrast import SMALLEST, square
 
 MAX_MARKS = 5_000  # a page filled with small digits has under 2,000
-FAINTEST = 14  # of 255: weaker ink cannot be told from the paper's own marks
-GRAIN = 3.5  # ink stands this many deviations above the paper's grain
+FAINTEST = 9  # of 255: weaker ink cannot be told from the paper's own marks
+SHOW_THROUGH = 0.08  # nor can ink below this share of the strongest
+GRAIN = 3.0  # the paper's grain reaches this many times its median deviation
+CLEAR = 1.7  # a mark has pixels this many times stronger than the grain,
+SMALLEST_AREA = 3  # and at least this many
+GRAIN_EDGE = 1.0
+REACH = 4  # pixels: how near a line's middle its edge is looked for, in a small picture
 EDGE_LEVEL = 0.42  # a line ends where it falls to this share of its strength nearby
 SOLID = 128  # in `Mark.ink`, the level of that edge
-MARGIN = 2  # pixels kept around a mark, for its soft edge
 
 
 @dataclass(eq=False)
@@ -68,41 +72,51 @@ def merge(marks: Sequence[Mark]) -> Mark:
     return Mark(bounds, ink, max(mark.strength for mark in marks))
 
 
-def grain_level(strength: MatLike) -> float:
-    """The strength that bare paper does not reach."""
-    step = 1 + max(strength.shape) // 200
-    counts = np.cumsum(np.bincount(strength[::step, ::step].ravel()))
-    # The lower half of the pixels is paper even in a tight crop.
-    low, middle = np.searchsorted(counts, (0.16 * counts[-1], 0.5 * counts[-1]))
-    return min(max(FAINTEST, middle + GRAIN * (middle - low)), max(0.3 * len(counts), FAINTEST))
-
-
 def find_marks(strength: MatLike) -> list[Mark]:
     """Everything that stands out sharply from the paper, handwriting or not."""
-    floor = grain_level(strength)
-    left, top, width, height = cv2.boundingRect((strength > floor).view(np.uint8))
+    strongest = cv2.minMaxLoc(strength)[1]
+    grain = _grain(strength, strongest)
+    left, top, width, height = cv2.boundingRect(cv2.compare(strength, grain, cv2.CMP_GT))
     if not width:
         return []
-    strength = strength[top : top + height, left : left + width]
-    reach = max(5, max(width, height) // 120) | 1
-    peak = cv2.dilate(strength, square(2 * reach + 1))
-    peak = np.maximum(peak, int(min(max(floor / EDGE_LEVEL, 0.3 * peak.max()), peak.max())))
-    ink = cv2.LUT(cv2.divide(strength, peak, scale=255), _SHARPEN)
+    inked = np.s_[top : top + height, left : left + width]
+    reach = max(REACH, max(width, height) // 150)
+    # Each line is measured against its own strength, so a pen that fades is followed.
+    peak = cv2.dilate(strength[inked], square(2 * reach + 1))
+    is_clear = cv2.compare(
+        strength[inked], cv2.convertScaleAbs(grain[inked], alpha=CLEAR), cv2.CMP_GT
+    )
+    peak = cv2.max(peak, cv2.convertScaleAbs(grain[inked], alpha=GRAIN_EDGE / EDGE_LEVEL))
+    ink = cv2.LUT(cv2.divide(strength[inked], peak, scale=255), _SHARPEN)
     count, labels, stats, _ = cv2.connectedComponentsWithStats((ink >= SOLID).view(np.uint8))
-    kept = np.flatnonzero(stats[1:count, cv2.CC_STAT_AREA] >= 4) + 1
+    clear_pixels = np.bincount(labels[is_clear > 0], minlength=count)
+    kept = np.flatnonzero(clear_pixels[1:] >= SMALLEST_AREA) + 1
     if len(kept) > MAX_MARKS:
         raise DigitpadError(f"the picture has {len(kept):,} marks; the limit is {MAX_MARKS:,}")
     marks = []
     for label, (x, y, w, h, _) in zip(kept.tolist(), stats[kept].tolist(), strict=True):
         window = np.s_[y : y + h, x : x + w]
         own = (labels[window] == label).view(np.uint8)
-        soft = np.minimum(ink[window], SOLID - 1) * cv2.dilate(own, square(2 * MARGIN + 1))
+        soft_edge = np.minimum(ink[window], SOLID - 1) * cv2.dilate(own, square(5))
         bounds = Bounds(left + x, top + y, left + x + w, top + y + h)
-        level = cv2.mean(strength[window], own)[0]
-        marks.append(Mark(bounds, np.maximum(ink[window] * own, soft), level))
+        level = cv2.mean(strength[inked][window], own)[0]
+        marks.append(Mark(bounds, np.maximum(ink[window] * own, soft_edge), level))
     return marks
 
 
-_SHARPEN = np.interp(np.arange(256) / 255, (0.08, EDGE_LEVEL, 0.9), (0, SOLID, 255)).astype(
-    np.uint8
-)
+def _grain(strength: MatLike, strongest: float) -> MatLike:
+    """For each pixel, the strength that bare paper around it hardly reaches."""
+    step = 1 + max(strength.shape) // 100
+    sample = cv2.threshold(strength[::step, ::step], strongest / 2, 0, cv2.THRESH_TOZERO_INV)[1]
+    if max(strength.shape) < 2 * SMALLEST:  # too little paper to tell one part from another
+        usual = float(np.sort(sample, axis=None)[int(0.4 * sample.size)])
+        level = max(min(GRAIN * usual, strongest / 4), FAINTEST, strongest * SHOW_THROUGH)
+        return np.full_like(strength, level)
+    middle = cv2.medianBlur(sample, 13)
+    spread = cv2.medianBlur(cv2.absdiff(sample, middle), 13)
+    levels = cv2.dilate(cv2.addWeighted(middle, 1, spread, GRAIN, 0), square(3))
+    levels = np.maximum(levels, int(max(FAINTEST, strongest * SHOW_THROUGH)))
+    return cv2.resize(levels, strength.shape[::-1], interpolation=cv2.INTER_LINEAR)
+
+
+_SHARPEN = np.interp(range(256), (20, EDGE_LEVEL * 255, 230), (0, SOLID, 255)).astype(np.uint8)

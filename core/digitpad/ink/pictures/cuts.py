@@ -1,0 +1,128 @@
+"""Part digits that touch, by trying cuts through them and asking the network about the parts."""
+
+import math
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+from numpy.typing import NDArray
+
+from digitpad.ink.layout.grouping import Scorer, doubt, shortness
+from digitpad.ink.pictures.frames import frame_mark
+from digitpad.ink.pictures.marks import Mark
+
+# Scores are log-odds, as in grouping, and lengths are in digit heights.
+NARROWEST_PAIR = 0.6  # two touching digits are wider than this
+PLAINLY_ONE = 1.15  # a narrower mark that the network is sure of is left whole
+CONFIDENT = 0.9
+LONGEST = 10.0  # a longer mark is a word or a drawing
+WIDEST_DIGIT, FULL_WIDTH, WIDE_COST = 1.6, 1.05, 5.0
+LOWEST_DIGIT = 0.45
+CUT_COST = 1.0  # for any cut
+INK_COST = 0.5  # and for each pen's width of ink that it goes through
+SEAM_ROWS = 32  # cuts are planned on a copy of this height
+SEAMS = 7  # tried for each unit of width
+SLANTS = (0.0, 0.3, -0.15)  # of the straight cuts, leaning as handwriting does
+SWERVE = 0.06  # the cost of a sideways step, against 1 for a pixel of ink
+CRUMB = 0.12  # a smaller share of a part's ink, if loose, is the tip of its neighbour's stroke
+
+
+def may_be_several(mark: Mark, confidence: float, height: float) -> bool:
+    width = mark.bounds.width / height
+    return (PLAINLY_ONE if confidence > CONFIDENT else NARROWEST_PAIR) < width < LONGEST
+
+
+def cut_apart(mark: Mark, confidence: float, height: float, scorer: Scorer) -> list[Mark]:
+    """The digits in a mark from left to right, or the mark itself if no cut reads better."""
+    seams, costs = _seams(mark, height)
+    columns = np.arange(mark.ink.shape[1])
+    lefts = [columns < seam[:, None] for seam in seams]
+    parts: dict[tuple[int, int], Mark] = {}
+    for end in range(1, len(seams)):
+        for start in range(end):
+            breadth = np.mean(seams[end] - seams[start]) / height
+            if 0.1 < breadth < WIDEST_DIGIT and (start, end) != (0, len(seams) - 1):
+                part = _without_crumbs(mark.part(lefts[end] & ~lefts[start]))
+                if part and part.bounds.height > LOWEST_DIGIT * height:
+                    parts[start, end] = part
+    if not parts:
+        return [mark]
+    confidences = scorer(np.stack([frame_mark(part) for part in parts.values()])).max(axis=1)
+
+    best: dict[int, tuple[float, list[Mark]]] = {0: (0.0, [])}
+    best[len(seams) - 1] = (_score(mark, confidence, height), [mark])
+    for ((start, end), part), top in zip(parts.items(), confidences.tolist(), strict=True):
+        if start in best:
+            total = best[start][0] + _score(part, top, height) - costs[end]
+            if end not in best or total > best[end][0]:
+                best[end] = (total, [*best[start][1], part])
+    return best[len(seams) - 1][1]
+
+
+def _score(mark: Mark, confidence: float, height: float) -> float:
+    too_wide = max(mark.bounds.width / height - FULL_WIDTH, 0)
+    return -doubt(confidence) - shortness(mark.bounds.height / height) - WIDE_COST * too_wide
+
+
+def _seams(mark: Mark, height: float) -> tuple[list[NDArray[np.float64]], list[float]]:
+    """Cuts from left to right, as an x for each row, and their costs. The ends are the borders."""
+    rows, columns = mark.ink.shape
+    zoom = SEAM_ROWS / rows
+    size = (max(round(columns * zoom), 2), SEAM_ROWS)
+    ink = cv2.resize(mark.solid.astype(np.float32), size, interpolation=cv2.INTER_AREA)
+    y, starts = np.arange(SEAM_ROWS), np.arange(size[0])[:, None]
+    straight = [np.round(starts - slant * (y - SEAM_ROWS / 2)).astype(np.intp) for slant in SLANTS]
+    paths = np.concatenate([*_winding_paths(ink), *straight]).clip(0, size[0] - 1)
+    crossed = ink[y, paths].sum(axis=1) / (mark.pen * zoom)
+    left_of = np.cumsum(ink, axis=1)[y, paths]
+    left = left_of.sum(axis=1)
+
+    # The cheapest cuts are kept, but none that parts the ink much as a cheaper one does.
+    stroke = mark.pen * height * zoom**2  # the ink of a plain 1
+    is_open = (left > 0.5 * stroke) & (ink.sum() - left > 0.5 * stroke)
+    kept = []
+    while is_open.any() and len(kept) < math.ceil(SEAMS * columns / height):
+        cheapest = int(np.argmin(np.where(is_open, crossed, np.inf)))
+        kept.append(cheapest)
+        is_open &= np.abs(left_of - left_of[cheapest]).sum(axis=1) > 0.22 * stroke
+    kept.sort(key=left.__getitem__)
+    full_y = (np.arange(rows) + 0.5) * zoom - 0.5
+    seams = [np.interp(full_y, y, paths[index] + 0.5) * columns / size[0] for index in kept]
+    costs = [CUT_COST + INK_COST * float(crossed[index]) for index in kept]
+    return [np.zeros(rows), *seams, np.full(rows, float(columns))], [0.0, *costs, 0.0]
+
+
+def _winding_paths(ink: MatLike) -> list[NDArray[np.intp]]:
+    """From top to bottom through the least ink, by way of each pixel of a few rows."""
+    up, down = _cheapest_steps(ink), _cheapest_steps(ink[::-1])[::-1]
+    found = []
+    for row in (SEAM_ROWS // 4, SEAM_ROWS // 2, 3 * SEAM_ROWS // 4):
+        paths = np.empty(ink.shape, np.intp)
+        paths[row] = np.arange(ink.shape[1])
+        for y in range(row, 0, -1):
+            paths[y - 1] = up[y, paths[y]]
+        for y in range(row, SEAM_ROWS - 1):
+            paths[y + 1] = down[y, paths[y]]
+        found.append(paths.T)
+    return found
+
+
+def _cheapest_steps(ink: MatLike) -> NDArray[np.intp]:
+    """For each pixel, the column in the row above on its cheapest way to the top."""
+    columns = np.arange(ink.shape[1])
+    options = (columns + np.array([[0], [-1], [1]])).clip(0, len(columns) - 1)
+    swerve = np.array([[0], [SWERVE], [SWERVE]])
+    steps, total = np.zeros(ink.shape, np.intp), ink[0]
+    for y in range(1, len(ink)):
+        costs = total[options] + swerve
+        steps[y] = options[costs.argmin(axis=0), columns]
+        total = costs.min(axis=0) + ink[y]
+    return steps
+
+
+def _without_crumbs(part: Mark | None) -> Mark | None:
+    if part is None:
+        return None
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(part.solid)
+    is_kept = stats[:, cv2.CC_STAT_AREA] > CRUMB * part.area
+    return part if count <= 2 else part.part(is_kept[labels])
