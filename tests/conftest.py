@@ -45,3 +45,10 @@ def digitpad(capsys):
         return (status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def tiny_model():
+    from small import trained
+
+    return trained()

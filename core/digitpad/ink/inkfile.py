@@ -65,7 +65,8 @@ def read_ink_file(path: Path) -> Iterator[Drawing | Failure]:
                 yield Failure(source, f'not a drawing like {{"strokes": [[[x, y]]]}} ({error})')
             except msgspec.DecodeError as error:
                 not_finite = "NaN" in text or "Infinity" in text
-                yield Failure(source, "a value is NaN or infinite" if not_finite else str(error))
+                cause = "a value is NaN or infinite" if not_finite else f"not valid JSON ({error})"
+                yield Failure(source, cause)
             except DigitpadError as error:
                 yield Failure(source, str(error))
 

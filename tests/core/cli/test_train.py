@@ -1,0 +1,111 @@
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from digitpad.library import Library
+from digitpad.network.device import available_devices
+from digitpad.network.modelfile import load_model
+from digitpad.training.events import Progress
+from digitpad.training.runs import train_and_keep
+from small import tiny_recipe, write_ink
+
+TRAIN_CLI = Path(__file__).parents[3] / "train_cli.py"
+LINEAR = ["--preset", "classic", "--hidden", "none", "--epochs", "1"]
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and terminals")
+
+
+def test_train_cli_prints_plain_lines_in_a_pipe_and_imports_no_qt():
+    command = [sys.executable, "-X", "importtime", TRAIN_CLI, *LINEAR]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    reports = r"(\[1,   [369]00\] loss: \d\.\d{3}\n){3}"
+    assert re.fullmatch(reports + r"Accuracy on test set: \d\d\.\d\d %\n", done.stdout)
+    assert "torch" in done.stderr
+    assert not re.search(r"PySide|torchvision|torch\._dynamo|batches/s", done.stderr)
+    assert Library().active_id() == "1"
+
+
+def test_the_quick_preset_reaches_its_accuracy_and_out_is_the_only_place_written(
+    digitpad, tmp_path, home
+):
+    status, out, _ = digitpad("train", "--preset", "quick", "--out", tmp_path / "m.safetensors")
+    accuracy = load_model(tmp_path / "m.safetensors").card.accuracy
+    assert (status, out.splitlines()[-1]) == (0, f"Accuracy on test set: {100 * accuracy:.2f} %")
+    assert accuracy > 0.989
+    assert not home.exists()
+
+
+@posix_only
+def test_a_terminal_shows_a_bar_and_ctrl_c_exits_cleanly_with_nothing_saved():
+    import termios
+
+    ours, theirs = os.openpty()
+    termios.tcsetwinsize(theirs, (24, 100))
+    with subprocess.Popen(
+        [sys.executable, TRAIN_CLI, "--preset", "classic"], stdout=theirs, stderr=theirs
+    ) as process:
+        shown = b""
+        while b"/9380" not in shown:
+            shown += os.read(ours, 1000)
+        process.send_signal(signal.SIGINT)
+        while b"interrupted" not in shown and b"Traceback" not in shown:
+            shown += os.read(ours, 1000)
+    os.close(ours), os.close(theirs)
+    assert (process.returncode, b"Traceback" in shown, len(Library().entries())) == (130, False, 1)
+
+
+def test_a_stopped_run_changes_nothing():
+    events = train_and_keep(tiny_recipe())
+    next(event for event in events if isinstance(event, Progress) and event.batches_done)
+    events.close()
+    assert (Library().active_id(), len(Library().entries())) == ("built-in", 1)
+
+
+@pytest.mark.parametrize(
+    ("option", "value", "cause"),
+    [
+        ("--epochs", "0", "epochs"),
+        ("--epochs", "many", "epochs"),
+        ("--batch-size", "-4", "batch size"),
+        ("--lr", "0", "learning rate"),
+        ("--lr", "nan", "learning rate"),
+        ("--momentum", "1", "momentum"),
+        ("--seed", "-1", "seed"),
+        ("--hidden", "512,x", "hidden sizes"),
+        ("--hidden", "0", "hidden layer"),
+        ("--hidden", "4096,4096,4096", "weights"),
+    ],
+)
+def test_a_bad_setting_is_wrong_usage_and_is_named(digitpad, option, value, cause):
+    status, out, err = digitpad("train", option, value)
+    assert (status, out) == (2, "")
+    assert cause in err.splitlines()[-1]
+
+
+def test_a_gpu_that_is_not_there_is_named(digitpad):
+    absent = "mps" if "cuda" in available_devices() else "cuda"
+    status, _, err = digitpad("train", "--device", absent)
+    assert status == 1
+    assert f"no {absent.upper()} GPU" in err
+
+
+@pytest.mark.parametrize("out", ["missing/m.safetensors", ".", "file/m.safetensors", None])
+def test_an_unwritable_destination_is_found_before_training(digitpad, tmp_path, monkeypatch, out):
+    (tmp_path / "file").touch()
+    if out is None:
+        monkeypatch.setenv("DIGITPAD_HOME", str(tmp_path / "file" / "home"))
+    status, printed, err = digitpad("train", *LINEAR, *(["--out", tmp_path / out] if out else []))
+    assert (status, printed) == (1, "")
+    assert err.startswith("digitpad: cannot write")
+
+
+def test_training_on_own_data_says_what_it_is_tested_on(digitpad, tmp_path):
+    data = write_ink(tmp_path / "ours.jsonl")
+    status, out, err = digitpad("train", "--preset", "quick", "--hidden", "32", "--data", data)
+    assert status == 0
+    assert "Testing on a held-out 20% of ours.jsonl (10 digits)" in err
+    assert out.endswith("100.00 %\n")

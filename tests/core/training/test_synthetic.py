@@ -1,0 +1,38 @@
+import numpy as np
+import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from digitpad import Recognizer
+from digitpad.evaluation import evaluate
+from digitpad.training.augment import Warps
+from digitpad.training.datasets import NOT_A_DIGIT, Dataset, join, mnist_test_set
+from digitpad.training.synthetic import synthesize
+from small import mnist_slice, tiny_recipe, trained
+
+
+@settings(max_examples=8)
+@given(st.integers(0, 300), st.integers(0, 100), st.integers(0, 2**31))
+def test_it_makes_as_many_as_asked_with_the_digits_in_balance(digits, non_digits, seed):
+    made = join(list(synthesize(digits, non_digits, np.random.default_rng(seed))))
+    counts = np.bincount(made.labels, minlength=11)
+    assert (counts[:10].sum(), counts[NOT_A_DIGIT]) == (digits, non_digits)
+    assert np.ptp(counts[:10]) <= 1
+    assert made.frames.any(axis=(1, 2)).all()
+
+
+def test_synthetic_digits_alone_teach_a_network_to_read_mnist():
+    made = join(list(synthesize(6000, 0, np.random.default_rng(0))))
+    real = mnist_slice().test
+    model = trained(tiny_recipe(epochs=2, hidden=(128,)), Dataset(made, real))
+    assert evaluate(Recognizer(model), real).accuracy > 0.88
+
+
+def test_warps_change_every_frame_and_keep_it_readable(recognizer):
+    digits = mnist_test_set().take(slice(333))
+    frames = torch.tensor(digits.frames).float()
+    warped = Warps(1.0, torch.Generator().manual_seed(0), torch.device("cpu"))(frames)
+    assert (warped - frames).abs().amax(dim=(1, 2)).min() > 30
+    assert (
+        recognizer.probabilities(warped.byte().numpy()).argmax(1) == digits.labels
+    ).mean() > 0.95

@@ -1,0 +1,53 @@
+"""Small data sets and models for tests that need real training but not a good result."""
+
+import json
+
+import numpy as np
+import torch
+
+from digitpad.training.datasets import Dataset, load_mnist
+from digitpad.training.loop import train
+from digitpad.training.presets import make_recipe
+from handwriting import DIGITS
+
+
+def drain(events):
+    """A generator's events, and what it returns."""
+    seen = []
+    while True:
+        try:
+            seen.append(next(events))
+        except StopIteration as end:
+            return seen, end.value
+
+
+def mnist_slice(count=2000):
+    mnist = load_mnist()
+    return Dataset(mnist.train.take(slice(count)), mnist.train.take(slice(-1000, None)))
+
+
+def tiny_recipe(**changes):
+    tiny = {"epochs": 1, "batch_size": 100, "hidden": (32,), "synthetic": 0, "non_digits": 0}
+    return make_recipe("quick", **tiny | changes)
+
+
+def trained(recipe=None, dataset=None, device="cpu", **options):
+    events = train(
+        recipe or tiny_recipe(), dataset or mnist_slice(), torch.device(device), **options
+    )
+    return drain(events)[1]
+
+
+def shaky(strokes, rng, spread=2.0):
+    return [(np.array(s, float) + rng.normal(0, spread, (len(s), 2))).tolist() for s in strokes]
+
+
+def write_ink(path, per_digit=5, digits=DIGITS, seed=0):
+    rng = np.random.default_rng(seed)
+    lines = [
+        json.dumps({"label": str(label), "strokes": shaky(strokes, rng)})
+        for label, strokes in digits.items()
+        for _ in range(per_digit)
+    ]
+    path.write_text("\n".join(lines) + "\n")
+    return path
