@@ -1,0 +1,107 @@
+"""The Compare tab: the curves of chosen runs, over a table of recipe, time and accuracy."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton
+
+from digitpad.history import export_history
+from digitpad.network.card import Card
+from digitpad.storage import write_atomically
+from digitpad_gui import theme
+from digitpad_gui.panels.compare.curves import CLOCKS, MEASURES, Curves, encode_png
+from digitpad_gui.panels.compare.runs import MOST_RUNS, RunsTable
+from digitpad_gui.session import Session
+from digitpad_gui.widgets.choice import Choice
+from digitpad_gui.widgets.choosers import choose_destination
+from digitpad_gui.widgets.pages import STRETCH, Panel, menu_button, row
+from digitpad_gui.workers import Task
+
+CAPTIONS = {
+    "loss": "The loss is what training pushes down: the steeper it falls, the faster a run learns.",
+    "accuracy": "Accuracy is measured after each epoch, on digits that the run never learned from.",
+    "error": "Near the top, the share of mistakes tells runs apart better than accuracy does.",
+}
+
+
+class ComparePanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__("Compare")
+        self._session = session
+        self.measure = Choice("Measure", [name.title() for name in MEASURES])
+        self.clock = Choice("Horizontal axis", CLOCKS.values())
+        self.log_scale = QCheckBox("Log scale")
+        self.log_scale.setToolTip("Spreads out the small values at the end of a run")
+        self.export = menu_button(
+            "Export",
+            "Save the ticked runs as a picture or a spreadsheet",
+            {"&Plot as PNG…": self._ask_for_png, "&History as CSV…": self._ask_for_csv},
+        )
+        self.caption, self.advice = theme.caption(), theme.caption()
+        self.curves, self.runs = Curves(), RunsTable()
+        controls = row(self.measure, "by", self.clock, STRETCH, self.log_scale, self.export)
+        layout = self.fill(controls, self.caption, self.curves, self.advice, self.runs)
+        layout.setStretchFactor(self.curves, 5)
+        layout.setStretchFactor(self.runs, 2)
+
+        session.library_changed.connect(self._catch_up)
+        for signal in (
+            self.measure.chosen,
+            self.clock.chosen,
+            self.log_scale.toggled,
+            self.runs.changed,
+            self.curves.restyled,
+        ):
+            signal.connect(self._plot)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self.isVisible():
+            self.runs.show_entries(self._session.entries)
+
+    def _ticked(self) -> list[tuple[str, Card]]:
+        return [(entry.name, entry.card) for _, entry in self.runs.ticked if entry.card]
+
+    def _plot(self) -> None:
+        measure, clock = list(MEASURES)[self.measure.index], list(CLOCKS)[self.clock.index]
+        self.log_scale.setEnabled(measure != "accuracy")
+        is_log = self.log_scale.isEnabled() and self.log_scale.isChecked()
+        self.curves.show_runs(self.runs.ticked, measure, clock, is_log)
+        self.caption.setText(CAPTIONS[measure])
+        self.advice.setText(self._advice([card for _, card in self._ticked()], measure == "loss"))
+        self.export.setEnabled(bool(self.runs.ticked))
+
+    def _advice(self, cards: list[Card], shows_loss: bool) -> str:
+        if self.runs.topLevelItemCount() < 2:
+            return "Train a model, and its curve joins this one."
+        if not shows_loss and len({card.test_set for card in cards}) > 1:
+            return "These runs were tested on different digits, so compare them with care."
+        if shows_loss and len({card.recipe.loss for card in cards}) > 1:
+            return "These runs use different losses, so compare their accuracy instead."
+        if shows_loss and len({bool(card.recipe.augmentation) for card in cards}) > 1:
+            return "Some of these runs learn from warped digits, which keeps their loss higher."
+        return f"Tick up to {MOST_RUNS} runs."
+
+    def _ask_for_png(self) -> None:
+        choose_destination(self, "Export the plot", "curves.png", self._export_png)
+
+    def _ask_for_csv(self) -> None:
+        choose_destination(self, "Export the ticked runs' history", "history.csv", self._export_csv)
+
+    def _export_png(self, path: Path) -> None:
+        image = self.curves.picture()
+        self._write(path, lambda: write_atomically(path, encode_png(image)))
+
+    def _export_csv(self, path: Path) -> None:
+        runs = self._ticked()
+        self._write(path, lambda: export_history(runs, path))
+
+    def _write(self, path: Path, work: Callable[[], None]) -> None:
+        task = Task(work)
+        task.finished.connect(lambda: self._session.notify(f"Saved {path}"))
+        task.failed.connect(self._session.complain)
+        self._session.start(task)

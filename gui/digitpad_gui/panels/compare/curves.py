@@ -1,0 +1,77 @@
+"""Runs' curves on one plot, and the plot as a picture."""
+
+import html
+
+from PySide6.QtCore import QBuffer, QPoint, Qt
+from PySide6.QtGui import QImage, QImageWriter, QPainter, QPen
+from PySide6.QtWidgets import QWidget
+
+from digitpad.history import Clock, Measure, curve
+from digitpad.library import Entry
+from digitpad_gui import theme
+from digitpad_gui.widgets.plots import Plot
+
+MEASURES: dict[Measure, str] = {
+    "loss": "Training loss",
+    "accuracy": "Test accuracy (%)",
+    "error": "Test error (%)",
+}
+CLOCKS: dict[Clock, str] = {"epochs": "Epochs", "seconds": "Seconds"}
+SYMBOLS = ("o", "s", "t1", "d", "t", "star")  # so that curves differ in more than colour
+MOST_SYMBOLS = 16  # on one curve; more would hide the line
+LONGEST_NAME = 280  # pixels of a name in the legend
+EXPORT_SCALE = 2  # sharp on a slide
+
+
+class Curves(Plot):
+    def __init__(self) -> None:
+        super().__init__("The curves of the ticked runs", CLOCKS["epochs"], MEASURES["loss"])
+        self.legend = self.plotItem.addLegend(verSpacing=-6)
+        self.legend.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        self.setMinimumHeight(180)
+
+    def show_runs(
+        self, runs: list[tuple[int, Entry]], measure: Measure, clock: Clock, is_log: bool
+    ) -> None:
+        colours = theme.colours()
+        self.plotItem.clear()
+        self.plotItem.setLogMode(y=is_log)
+        self.plotItem.getAxis("left").setLabel(MEASURES[measure])
+        self.plotItem.getAxis("bottom").setLabel(CLOCKS[clock])
+        self.legend.setLabelTextColor(colours.text)
+        self.legend.setBrush(theme.faded(colours.paper, 0.85))
+        # The corner that curves leave empty as they fall or rise.
+        self.legend.setOffset((-10, -10 if measure == "accuracy" else 10))
+        for slot, entry in runs:
+            assert entry.card
+            x, y = curve(entry.card, measure, clock)
+            pen = QPen(colours.series[slot], 2)
+            pen.setCosmetic(True)
+            name = self.fontMetrics().elidedText(
+                entry.name, Qt.TextElideMode.ElideMiddle, LONGEST_NAME
+            )
+            self.plotItem.plot(x, y, pen=pen)
+            every = len(x) // MOST_SYMBOLS + 1
+            self.plotItem.plot(
+                x[::-every],
+                y[::-every],
+                name=html.escape(name),  # a legend reads its text as HTML
+                pen=None,
+                symbol=SYMBOLS[slot],
+                symbolSize=8,
+                symbolPen=None,
+                symbolBrush=colours.series[slot],
+            )
+
+    def picture(self) -> QImage:
+        image = QImage(self.size() * EXPORT_SCALE, QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(EXPORT_SCALE)
+        with QPainter(image) as painter:
+            QWidget.render(self, painter, QPoint())
+        return image
+
+
+def encode_png(image: QImage) -> bytes:
+    buffer = QBuffer()
+    QImageWriter(buffer, b"png").write(image)
+    return bytes(buffer.data().data())

@@ -1,0 +1,85 @@
+"""The row under the bars: one click or key gives the right digit, and the model learns it."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
+
+from digitpad.samples import Sample
+from digitpad_gui import theme
+from digitpad_gui.session import Session
+from digitpad_gui.teacher import Edit, Teacher
+from digitpad_gui.widgets.choice import DIGIT_NAMES
+
+UNDO_KEYS = QKeySequence("Ctrl+U")  # Ctrl+Z takes back a stroke
+READY, LEARNING, WAITING = "Correct it", "Learning…", "Queued"
+DIGIT_WIDTH = 22  # the least at which ten buttons and the rest fit beside the smallest pad
+
+
+class CorrectionBar(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__(accessibleName="Correct the answer")
+        self._session, self._teacher = session, Teacher.of(session)
+        self._history: list[Edit] = []
+        self.status = theme.caption(READY, wrap=False)
+        self.status.setMinimumWidth(self.status.fontMetrics().horizontalAdvance(LEARNING) + 4)
+        self.digits = [self._digit_button(name) for name in DIGIT_NAMES]
+        self.undo = QToolButton(text="Undo", autoRaise=True)
+        self.undo.setAccessibleName("Undo the last correction")
+        keys = UNDO_KEYS.toString(QKeySequence.SequenceFormat.NativeText)
+        self.undo.setToolTip(f"Take back the last correction ({keys})")
+        self.undo.clicked.connect(self._undo)
+        QShortcut(UNDO_KEYS, self, self.undo.click, autoRepeat=False)
+
+        layout = QHBoxLayout(self, spacing=2)
+        layout.setContentsMargins(0, 2, 0, 2)
+        for widget in (self.status, *self.digits, self.undo):
+            layout.addWidget(widget)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        session.digit_changed.connect(self._show_state)
+        self._teacher.state_changed.connect(self._show_state)
+        self._show_state()
+
+    def _digit_button(self, name: str) -> QToolButton:
+        button = QToolButton(text=name, minimumWidth=DIGIT_WIDTH)
+        button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        button.setAccessibleName(f"The right digit is {name}")
+        button.setToolTip(f"Save this as a {name} and teach the model (press {name})")
+        # Each has a key of its own, so ten more stops would only slow the Tab key down.
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        button.clicked.connect(partial(self._correct, int(name)))
+        QShortcut(QKeySequence(name), self, button.click, autoRepeat=False)
+        return button
+
+    def _obstacle(self) -> str:
+        if self._teacher.is_guiding:
+            return "The guided minute labels each drawing for you."
+        if self._session.true_label is not None:
+            return "This digit already has a label, and learning it would spoil the test."
+        return "" if self._session.digit else "Draw a digit first."
+
+    def _show_state(self) -> None:
+        teacher, obstacle = self._teacher, self._obstacle()
+        for button in self.digits:
+            button.setEnabled(not obstacle)
+        self.undo.setEnabled(bool(self._history) and not teacher.is_guiding)
+        self.status.setText(
+            LEARNING if teacher.is_learning else WAITING if teacher.is_waiting else READY
+        )
+        self.setToolTip(obstacle or "Wrong answer? Click the right digit, or press its key.")
+
+    def _correct(self, digit: int) -> None:
+        assert self._session.glyph
+        edit = Edit(keep=[Sample.of(self._session.glyph, digit)])
+        done = partial(self._learn, f"Saved with the label {digit}.")
+        self._teacher.edit(edit, self._history).finished.connect(done)
+
+    def _undo(self) -> None:
+        done = partial(self._learn, "The correction is taken back.")
+        self._teacher.undo(self._history).finished.connect(done)
+
+    def _learn(self, news: str, _: object) -> None:
+        self._teacher.teach()
+        later = " The model will follow when training ends." if self._teacher.is_waiting else ""
+        self._session.notify(news + later)

@@ -1,0 +1,80 @@
+"""The reliability diagram: is the model right as often as it says it is?"""
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize
+
+from digitpad.evaluation import Evaluation
+from digitpad.reading import SURE, Verdict
+from digitpad_gui import theme
+from digitpad_gui.widgets.figure import (
+    HUGE,
+    LEFT,
+    RIGHT,
+    SMALL,
+    Figure,
+    Sketch,
+    axes,
+    columns,
+    rows,
+    strip,
+)
+from digitpad_gui.widgets.numbers import percent
+
+FEW = 10  # a bar that stands on fewer answers than this is mostly chance, so it is drawn pale
+TICKS = (0, 0.25, 0.5, 0.75, 1)
+VERDICTS = {
+    Verdict.SURE: f"Sure ({SURE:.0%} or more)",
+    Verdict.UNSURE: "Unsure",
+    Verdict.NOT_A_DIGIT: "Not a digit",
+}
+
+
+class ReliabilityDiagram(Figure):
+    ROOM = QSize(660, 370)
+
+    def __init__(self) -> None:
+        super().__init__("Reliability diagram")
+        self.evaluation: Evaluation | None = None
+
+    def draw(self, sketch: Sketch, area: QRectF) -> None:
+        if self.evaluation:
+            chart, figures = columns(strip(area, min(area.height(), 430)), [0, 176], 34)
+            self._draw_chart(sketch, chart.adjusted(42, 26, 0, -66), self.evaluation)
+            self._draw_figures(sketch, figures, self.evaluation)
+
+    def _draw_chart(self, sketch: Sketch, plot: QRectF, evaluation: Evaluation) -> None:
+        colours, at = sketch.colours, axes(plot, (0, 1), (0, 1))
+        sketch.note(
+            QRectF(plot.left() - 40, plot.top() - 26, 0, 16), "How often it was right", LEFT
+        )
+        for tick in TICKS:
+            left, foot = at(0, tick) - QPointF(6, 0), at(tick, 0) + QPointF(0, 12)
+            sketch.line(
+                QLineF(at(0, tick), at(1, tick)), colours.track if tick else colours.neutral
+            )
+            sketch.note(QRectF(left, left), percent(tick, 0), RIGHT)
+            sketch.note(QRectF(foot, foot), percent(tick, 0))
+        for bin_ in evaluation.bins:
+            bar = QRectF(at(bin_.low, bin_.accuracy), at(bin_.high, 0)).adjusted(1.5, -1, -1.5, 0)
+            sketch.block(bar, theme.faded(colours.accent, 0.3 if bin_.count < FEW else 0.9), 2)
+            count = QRectF(bar.left(), bar.top() - 15, bar.width(), 14)
+            sketch.write(count, f"{bin_.count:,}", colour=colours.muted, size=SMALL - 1)
+        sketch.line(QLineF(at(0, 0), at(1, 1)), colours.text, dashed=True)
+        name, key = rows(QRectF(plot.left(), plot.bottom() + 24, plot.width(), 42), [16, 0], 6)
+        sketch.note(name, "How sure it said it was")
+        sketch.note(key, f"Above each bar is its count of answers. Pale bars have under {FEW}.")
+
+    def _draw_figures(self, sketch: Sketch, box: QRectF, evaluation: Evaluation) -> None:
+        gap, *verdicts = rows(strip(box, 330), [110, 0, 0, 0], 8)
+        title, number, note = rows(gap, [20, 34, 44])
+        sketch.write(title, "Calibration error", LEFT, bold=True)
+        sketch.write(number, percent(evaluation.calibration_error), LEFT, size=HUGE)
+        sketch.paragraph(note, "The mean gap between being sure and being right.")
+        for place, (verdict, (count, right)) in zip(
+            verdicts, evaluation.verdicts.items(), strict=True
+        ):
+            sketch.line(QLineF(place.topLeft(), place.topRight()))
+            title, share, accuracy = rows(place.adjusted(0, 6, 0, 0), [0, 0, 0])
+            sketch.write(title, VERDICTS[verdict], LEFT, theme.verdict_colour(verdict), bold=True)
+            sketch.write(share, f"{count:,} of {len(evaluation.examples):,}", LEFT)
+            if count:
+                sketch.note(accuracy, f"top digit right in {percent(right / count, 1)}", LEFT)

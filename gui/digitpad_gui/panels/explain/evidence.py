@@ -1,0 +1,126 @@
+"""The Evidence page: why one digit and not another, pixel by pixel."""
+
+from PySide6.QtCore import QLineF, QRectF, QSize
+
+from digitpad.explain.inside import Evidence
+from digitpad_gui.panels.explain.page import Page, SubjectFigure
+from digitpad_gui.panels.explain.subject import Subject
+from digitpad_gui.widgets.choice import DigitChoice
+from digitpad_gui.widgets.figure import (
+    HUGE,
+    LARGE,
+    LEFT,
+    MIDDLE,
+    RIGHT,
+    Sketch,
+    cell,
+    columns,
+    rows,
+    strip,
+)
+from digitpad_gui.widgets.numbers import fixed
+from digitpad_gui.widgets.pages import STRETCH, row
+from digitpad_gui.widgets.shades import blend, full_scale, signed_map
+
+SIGN_WIDTH = 30
+INK_OPACITY = 0.1  # ink that counts for neither digit still shows faintly
+
+
+class EvidenceFigure(SubjectFigure):
+    ROOM = QSize(660, 410)
+    NEEDS_INK = True
+
+    def draw_subject(self, sketch: Sketch, area: QRectF) -> None:
+        digit, rival = self.subject.pair
+        evidence = self.subject.trace.evidence(digit, rival)
+        side = (area.width() - 2 * SIGN_WIDTH) / 3
+        side = min(side, area.height() - 205)
+        area = strip(area, min(area.height(), side + 250))
+        title, maps, notes, sums = rows(area, [32, side, 36, 0], 6)
+        question = (
+            f"Why {digit} and not {rival}?"
+            if evidence.gap >= 0
+            else f"Why not {digit}, but {rival}?"
+        )
+        sketch.write(title, question, size=LARGE + 2, bold=True)
+        self._draw_maps(sketch, maps, notes, evidence)
+        self._draw_sum(sketch, sums.adjusted(0, 6, 0, 0), evidence)
+
+    def _draw_maps(self, sketch: Sketch, box: QRectF, notes: QRectF, evidence: Evidence) -> None:
+        frame, colours, (digit, rival) = self.subject.trace.frame, sketch.colours, self.subject.pair
+        side = box.height()
+        ink, times, worth, equals, shares = columns(box, [side, 0, side, 0, side])
+        shadow = blend(colours.paper, colours.text, frame * (INK_OPACITY / 255))
+        sketch.picture(ink, frame)
+        sketch.picture(worth, signed_map(evidence.worth, full_scale(evidence.worth)))
+        sketch.picture(shares, signed_map(evidence.pixels, full_scale(evidence.pixels), shadow))
+        for place, sign in (times, "×"), (equals, "="):
+            sketch.write(place, sign, MIDDLE, colours.muted, HUGE)
+        for place, name, note in (
+            (ink, "Ink", "what the network sees"),
+            (worth, "Worth", "what ink counts for on each pixel"),
+            (shares, "Evidence", f"blue for {digit}, orange for {rival}"),
+        ):
+            top, bottom = rows(cell(place, notes), [0, 0])
+            sketch.write(top, name, bold=True)
+            sketch.note(bottom, note)
+
+    def _draw_sum(self, sketch: Sketch, box: QRectF, evidence: Evidence) -> None:
+        """A waterfall: each bar starts where the one above it ends."""
+        colours, scores, (digit, rival) = (
+            sketch.colours,
+            self.subject.trace.scores,
+            self.subject.pair,
+        )
+        start, peak, gap = (
+            evidence.head_start,
+            evidence.head_start + evidence.in_favour,
+            evidence.gap,
+        )
+        low, high = min(0, start, gap), max(0, peak)
+        span = high - low or 1
+        both = f"{fixed(scores[digit])} to {fixed(scores[rival])}"
+        steps = [
+            (f"{digit}’s lead on a blank page", 0, start, colours.neutral),
+            (f"Ink that speaks for {digit}", start, peak, colours.accent),
+            (f"Ink that speaks for {rival}", peak, gap, colours.series[1]),
+            (f"{digit}’s lead in score, {both}", 0, gap, colours.text),
+        ]
+        names, numbers, bars = columns(box, [244, 60, 0], 12)
+        lines = rows(box, [0] * len(steps))
+        for line, (name, begin, end, colour) in zip(lines, steps, strict=True):
+            is_total = line is lines[-1]
+            sketch.write(cell(names, line), name, LEFT, bold=is_total)
+            sketch.write(cell(numbers, line), fixed(end - begin, plus=True), RIGHT, bold=is_total)
+            sketch.bar(
+                strip(cell(bars, line), 13), (begin - low) / span, (end - low) / span, colour
+            )
+        zero = bars.left() - low / span * bars.width()
+        sketch.line(QLineF(zero, box.top(), zero, box.bottom()), colours.neutral)
+        sketch.line(QLineF(lines[-1].topLeft(), lines[-1].topRight()))
+
+
+class EvidencePage(Page):
+    def __init__(self, subject: Subject) -> None:
+        self.figure = EvidenceFigure(subject, "The evidence between two digits")
+        super().__init__(
+            self.figure,
+            "Each inked pixel pushes toward one digit or the other, and the pushes add up to the lead.",
+        )
+        self.figure.setToolTip(
+            "The shares come from DeepLIFT's rescale rule, measured from a blank page.\n"
+            "With hidden layers, a pixel's worth depends on the rest of the drawing."
+        )
+        self.digit, self.rival = DigitChoice("Why this digit"), DigitChoice("And not this digit")
+        self.fill(self.figure, row(STRETCH, "Why", self.digit, "and not", self.rival, STRETCH))
+        self.digit.chosen.connect(self._set_pair)
+        self.rival.chosen.connect(self._set_pair)
+
+    def show_controls(self) -> None:
+        for choice, digit in zip((self.digit, self.rival), self.subject.pair, strict=True):
+            choice.show_index(digit)
+
+    def _set_pair(self) -> None:
+        digit, rival = self.digit.index, self.rival.index
+        # A digit cannot be weighed against itself, so choosing the other one's swaps them.
+        self.subject.set_pair(*(self.subject.pair[::-1] if digit == rival else (digit, rival)))

@@ -1,0 +1,150 @@
+"""The Input page: a picture is numbers, and three switches that break how they are prepared."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QCheckBox, QGridLayout
+
+from digitpad.explain.inside import centre_of_mass
+from digitpad.ink.framing import BOX, CENTRE, MEAN, SIZE, STD
+from digitpad_gui import theme
+from digitpad_gui.panels.explain.page import Page, SubjectFigure
+from digitpad_gui.panels.explain.subject import Subject
+from digitpad_gui.widgets.figure import ARROWS, MIDDLE, SMALL, Sketch, columns, rows, square
+from digitpad_gui.widgets.numbers import fixed
+
+REACH = 3  # pixels on each side of the chosen one in the magnified patch
+PATCH = 2 * REACH + 1
+SWITCHES = {
+    "scale": ("Scale", f"Fits the ink into {BOX}×{BOX}. Off: try a tiny digit."),
+    "centre": ("Centre", "Balances the ink on the middle. Off: try a corner."),
+    "normalize": ("Normalize", "Gives pixels the range that training used. Off: the ink fades."),
+}
+FRAMING = ("scale", "centre")
+
+
+class InputFigure(SubjectFigure):
+    ROOM = QSize(660, 350)
+    NEEDS_INK = True
+
+    def __init__(self, subject: Subject) -> None:
+        super().__init__(subject, "The pixels that the network receives", takes_keys=True)
+        self.setToolTip("Click a pixel, or move with the arrow keys, to see its number.")
+        self.column = self.row = int(CENTRE)
+
+    def draw_subject(self, sketch: Sketch, area: QRectF) -> None:
+        whole, patch, whole_note, patch_note = self._places(area)
+        self._draw_frame(sketch, whole)
+        self._draw_patch(sketch, patch)
+        ink = self.subject.trace.frame[self.row, self.column]
+        value = fixed(self.subject.trace.inputs[self.row, self.column])
+        normalized = self.subject.session.switches.normalize
+        working = f"({ink} ÷ 255 − {MEAN}) ÷ {STD}" if normalized else f"{ink} ÷ 255"
+        top, bottom = rows(whole_note, [0, 0])
+        sketch.write(top, f"{SIZE} × {SIZE} = {SIZE * SIZE} pixels", bold=True)
+        sketch.note(bottom, "The dot is the centre of mass; the cross is where it belongs.")
+        top, bottom = rows(patch_note, [0, 0])
+        sketch.write(top, f"{working} = {value}", bold=True)
+        sketch.note(bottom, f"The input for row {self.row + 1}, column {self.column + 1}.")
+
+    def _places(self, area: QRectF) -> list[QRectF]:
+        halves = [rows(half, [0, 40], 6) for half in columns(area, [0, 0], 24)]
+        pictures = [square(picture) for picture, _ in halves]
+        notes = [QRectF(p.left(), p.bottom() + 6, p.width(), 40) for p in pictures]
+        return [*pictures, *notes]
+
+    def _corner(self) -> tuple[int, int]:
+        left, top = np.clip([self.column - REACH, self.row - REACH], 0, SIZE - PATCH).tolist()
+        return left, top
+
+    def _draw_frame(self, sketch: Sketch, box: QRectF) -> None:
+        frame, pixel = self.subject.trace.frame, box.width() / SIZE
+        sketch.picture(box, frame)
+
+        def at(column: float, row: float) -> QPointF:
+            return box.topLeft() + QPointF(column, row) * pixel
+
+        # A frame is white on black in either theme, so its marks take the dark theme's colours.
+        middle, marks = CENTRE + 0.5, theme.DARK
+        for line in (
+            QLineF(at(middle, 0), at(middle, SIZE)),
+            QLineF(at(0, middle), at(SIZE, middle)),
+        ):
+            sketch.line(line, marks.neutral, dashed=True)
+        left, top = self._corner()
+        sketch.outline(QRectF(at(left, top), at(left + PATCH, top + PATCH)), marks.accent, 2)
+        if balance := centre_of_mass(frame):
+            sketch.dot(at(balance[0] + 0.5, balance[1] + 0.5), marks.warning)
+
+    def _draw_patch(self, sketch: Sketch, box: QRectF) -> None:
+        (left, top), side = self._corner(), box.width() / PATCH
+        inks = self.subject.trace.frame[top : top + PATCH, left : left + PATCH]
+        sketch.picture(box, inks)
+        for (row, column), ink in np.ndenumerate(inks):
+            place = QRectF(box.left() + column * side, box.top() + row * side, side, side)
+            colour = QColor(Qt.GlobalColor.black if ink > 127 else Qt.GlobalColor.white)
+            sketch.write(place, str(ink), MIDDLE, colour if ink else theme.DARK.neutral, SMALL + 1)
+        chosen = QRectF(box.topLeft(), QSize(1, 1).toSizeF() * side)
+        chosen.translate((self.column - left) * side, (self.row - top) * side)
+        sketch.outline(chosen, theme.DARK.accent, 4 if self.hasFocus() else 2.5)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        patch, place = self._places(self.area)[1], self.place_of(event)
+        if patch.contains(place):
+            (left, top), offset = self._corner(), (place - patch.topLeft()) / patch.width() * PATCH
+            self._choose(left + int(offset.x()), top + int(offset.y()))
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        whole, place = self._places(self.area)[0], self.place_of(event)
+        if whole.contains(place):
+            offset = (place - whole.topLeft()) / whole.width() * SIZE
+            self._choose(int(offset.x()), int(offset.y()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if step := ARROWS.get(event.key()):
+            self._choose(self.column + step[0], self.row + step[1])
+        else:
+            super().keyPressEvent(event)
+
+    def _choose(self, column: int, row: int) -> None:
+        self.column, self.row = np.clip([column, row], 0, SIZE - 1).tolist()
+        self.update()
+
+
+class InputPage(Page):
+    def __init__(self, subject: Subject) -> None:
+        self.figure = InputFigure(subject)
+        super().__init__(
+            self.figure, "The network never sees strokes, only a number for each pixel."
+        )
+        self.switches = {key: QCheckBox(title) for key, (title, _) in SWITCHES.items()}
+        self._notes = {key: theme.caption() for key in SWITCHES}
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(theme.MARGIN)
+        grid.setVerticalSpacing(0)
+        for index, (key, switch) in enumerate(self.switches.items()):
+            switch.setToolTip("For this lesson only: nothing that is saved is affected.")
+            switch.clicked.connect(self._set_switches)
+            grid.addWidget(switch, 0, index)
+            grid.addWidget(self._notes[key], 1, index, Qt.AlignmentFlag.AlignTop)
+            grid.setColumnStretch(index, 1)
+        self.fill(self.figure, grid)
+        subject.session.switches_changed.connect(self.show_controls)
+
+    def show_controls(self) -> None:
+        session = self.subject.session
+        has_no_strokes = session.glyph is not None and not session.glyph.strokes
+        for key, switch in self.switches.items():
+            is_moot = has_no_strokes and key in FRAMING
+            switch.setChecked(getattr(session.switches, key))
+            self._notes[key].setText(
+                "No effect here: this digit came ready framed." if is_moot else SWITCHES[key][1]
+            )
+
+    def _set_switches(self) -> None:
+        session = self.subject.session
+        states = {key: switch.isChecked() for key, switch in self.switches.items()}
+        session.set_switches(replace(session.switches, **states))

@@ -1,0 +1,188 @@
+"""Figures that are painted by hand, and that grow with their room, type and all."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from digitpad_gui import theme
+from digitpad_gui.widgets.images import to_qimage
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+MIDDLE = Qt.AlignmentFlag.AlignCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+SMALL, BODY, LARGE, HUGE = 11, 13, 16, 24  # sizes of type, in a figure's own units
+MIN_ZOOM = 0.8  # any smaller and the type is hard to read, so the page scrolls instead
+
+ARROWS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+
+
+@cache
+def _font(size: int, bold: bool) -> QFont:
+    font = theme.font(bold=bold)
+    font.setPixelSize(size)
+    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    font.setFeature(QFont.Tag("tnum"), 1)  # digits of one width, so that columns line up
+    return font
+
+
+class Sketch(QPainter):
+    """A painter with the few marks that figures are made of. It remembers the words it wrote."""
+
+    def __init__(self, widget: QWidget) -> None:
+        super().__init__(widget)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.colours = theme.colours()
+        self.words: list[str] = []
+
+    def write(
+        self,
+        box: QRectF,
+        text: str,
+        align: Qt.AlignmentFlag = MIDDLE,
+        colour: QColor | None = None,
+        size: int = BODY,
+        bold: bool = False,
+    ) -> None:
+        self.words.append(text)
+        self.setFont(_font(size, bold))
+        self.setPen(colour or self.colours.text)
+        self.drawText(box, align | Qt.TextFlag.TextDontClip, text)
+
+    def note(self, box: QRectF, text: str, align: Qt.AlignmentFlag = MIDDLE) -> None:
+        self.write(box, text, align, self.colours.muted, SMALL)
+
+    def paragraph(self, box: QRectF, text: str, colour: QColor | None = None) -> None:
+        align = Qt.AlignmentFlag(LEFT | Qt.TextFlag.TextWordWrap)
+        self.write(box, text, align, colour or self.colours.muted, SMALL + 1)
+
+    def block(self, box: QRectF, colour: QColor, radius: float = 3) -> None:
+        self.setPen(Qt.PenStyle.NoPen)
+        self.setBrush(colour)
+        self.drawRoundedRect(box.normalized(), radius, radius)
+
+    def bar(self, track: QRectF, start: float, end: float, colour: QColor) -> None:
+        """Fill `track` between two shares of its width."""
+        width = track.width()
+        self.block(track.adjusted(start * width, 0, (end - 1) * width, 0), colour, 2)
+
+    def gauge(self, track: QRectF, share: float, colour: QColor) -> None:
+        self.block(track, self.colours.track, 2)
+        self.bar(track, 0, share, colour)
+
+    def outline(self, box: QRectF, colour: QColor, width: float = 1, dashed: bool = False) -> None:
+        self.setPen(_pen(colour, width, dashed))
+        self.setBrush(Qt.BrushStyle.NoBrush)
+        self.drawRoundedRect(box, 2, 2)
+
+    def line(self, line: QLineF, colour: QColor | None = None, dashed: bool = False) -> None:
+        self.setPen(_pen(colour or self.colours.line, 1, dashed))
+        self.drawLine(line)
+
+    def curve(self, points: list[QPointF], colour: QColor) -> None:
+        self.setPen(_pen(colour, 1.6, dashed=False))
+        self.drawPolyline(QPolygonF(points))
+
+    def dot(self, centre: QPointF, colour: QColor, radius: float = 5) -> None:
+        self.setPen(QPen(self.colours.paper, 1.2))
+        self.setBrush(colour)
+        self.drawEllipse(centre, radius, radius)
+
+    def picture(self, box: QRectF, pixels: NDArray[np.uint8]) -> None:
+        self.drawImage(box, to_qimage(pixels))
+        self.outline(box, self.colours.line)
+
+
+class Figure(QWidget):
+    """`draw` works in units of which the widget holds at least `ROOM`, whatever its real size."""
+
+    ROOM = QSize(660, 400)
+
+    def __init__(self, name: str, *, takes_keys: bool = False) -> None:
+        super().__init__(accessibleName=name)
+        self.setMinimumSize(self.ROOM * MIN_ZOOM)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        if takes_keys:
+            self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    @property
+    def zoom(self) -> float:
+        return min(self.width() / self.ROOM.width(), self.height() / self.ROOM.height())
+
+    @property
+    def area(self) -> QRectF:
+        # One unit is left all round, so that outlines are not cut in half.
+        return QRectF(1, 1, self.width() / self.zoom - 2, self.height() / self.zoom - 2)
+
+    def place_of(self, event: QMouseEvent) -> QPointF:
+        return event.position() / self.zoom
+
+    def draw(self, sketch: Sketch, area: QRectF) -> None:
+        raise NotImplementedError
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with Sketch(self) as sketch:
+            sketch.scale(self.zoom, self.zoom)
+            self.draw(sketch, self.area)
+        # A screen reader gets everything that is written in the figure, in order.
+        self.setAccessibleDescription("; ".join(sketch.words))
+
+
+def columns(box: QRectF, widths: list[float], gap: float = 0) -> list[QRectF]:
+    """Cut `box` from left to right. Widths of 0 share what the others leave."""
+    spare = (box.width() - sum(widths) - gap * (len(widths) - 1)) / max(widths.count(0), 1)
+    parts, left = [], box.left()
+    for width in widths:
+        parts.append(QRectF(left, box.top(), width or spare, box.height()))
+        left += parts[-1].width() + gap
+    return parts
+
+
+def rows(box: QRectF, heights: list[float], gap: float = 0) -> list[QRectF]:
+    """`columns`, from top to bottom."""
+    parts = columns(QRectF(box.top(), box.left(), box.height(), box.width()), heights, gap)
+    return [QRectF(part.top(), part.left(), part.height(), part.width()) for part in parts]
+
+
+def cell(column: QRectF, row: QRectF) -> QRectF:
+    return QRectF(column.left(), row.top(), column.width(), row.height())
+
+
+def centred(box: QRectF, width: float, height: float) -> QRectF:
+    return QRectF(box.center().x() - width / 2, box.center().y() - height / 2, width, height)
+
+
+def strip(box: QRectF, height: float) -> QRectF:
+    return centred(box, box.width(), height)
+
+
+def square(box: QRectF) -> QRectF:
+    side = min(box.width(), box.height())
+    return centred(box, side, side)
+
+
+def axes(
+    box: QRectF, x_range: tuple[float, float], y_range: tuple[float, float]
+) -> Callable[[float, float], QPointF]:
+    """Where a point of a graph lies in `box`. One that is out of range stays on the edge."""
+
+    def share(value: float, low: float, high: float) -> float:
+        return min(max((value - low) / (high - low), 0), 1)
+
+    return lambda x, y: QPointF(
+        box.left() + share(x, *x_range) * box.width(),
+        box.bottom() - share(y, *y_range) * box.height(),
+    )
+
+
+def _pen(colour: QColor, width: float, dashed: bool) -> QPen:
+    return QPen(colour, width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)

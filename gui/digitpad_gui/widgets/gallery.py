@@ -1,0 +1,91 @@
+"""A scrolling grid of frames with a word under each. Only those in view are ever drawn."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, QStringListModel, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QFrame, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from digitpad.ink.framing import SIZE, Frames
+from digitpad_gui import theme
+from digitpad_gui.widgets.images import to_qimage
+
+PICTURE = 2 * SIZE  # a whole multiple, so that every pixel is the same size
+PADDING = 4
+
+
+class _Tiles(QStyledItemDelegate):
+    def __init__(self, gallery: "Gallery", lines: int) -> None:
+        super().__init__(gallery)
+        self._gallery = gallery
+        words = gallery.fontMetrics().height() * lines
+        self._size = QSize(PICTURE + 2 * PADDING, PICTURE + 2 * PADDING + words)
+
+    def sizeHint(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> QSize:
+        return self._size
+
+    def paint(
+        self,
+        painter: QPainter,
+        option: QStyleOptionViewItem,
+        index: QModelIndex | QPersistentModelIndex,
+    ) -> None:
+        colours, box, state = theme.colours(), QRectF(option.rect), QStyle.StateFlag
+        is_selected = bool(option.state & state.State_Selected)
+        fill = 1 if is_selected else 0.18 if option.state & state.State_MouseOver else 0
+        has_focus = option.state & state.State_HasFocus
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(colours.text, 1) if has_focus else Qt.PenStyle.NoPen)
+        painter.setBrush(theme.faded(colours.accent, fill))
+        painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
+        picture = QRectF(box.left() + PADDING, box.top() + PADDING, PICTURE, PICTURE)
+        painter.drawImage(picture, to_qimage(self._gallery.frames[index.row()]))
+        painter.setPen(colours.paper if is_selected else colours.text)
+        painter.setFont(option.font)
+        box.setTop(picture.bottom())
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, index.data())
+
+
+class Gallery(QListView):
+    def __init__(self, name: str, lines: int = 1) -> None:
+        """`lines` of words stand under each frame."""
+        super().__init__()
+        self.frames: Sequence[Frames] | Frames = []
+        self.hint = ""  # shown while there are no frames
+        # Qt's own model answers a layout's thousands of questions without calling Python.
+        self._words = QStringListModel(self)
+        self.setModel(self._words)
+        self.setFont(theme.font(0.88))
+        self.setItemDelegate(_Tiles(self, lines))
+        self.setAccessibleName(name)
+        self.setViewMode(QListView.ViewMode.IconMode)
+        self.setMovement(QListView.Movement.Static)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setUniformItemSizes(True)
+        self.setSpacing(1)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+
+    def show_frames(self, frames: Sequence[Frames] | Frames, words: list[str], hint: str) -> None:
+        self.frames, self.hint = frames, hint
+        self._words.setStringList(words)
+        self.viewport().update()
+
+    def selected_rows(self) -> list[int]:
+        spans = self.selectionModel().selection().toList()
+        return sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not len(self.frames):
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(theme.colours().muted)
+                painter.setFont(theme.font())
+                box = self.viewport().rect().adjusted(theme.MARGIN, 0, -theme.MARGIN, 0)
+                painter.drawText(
+                    box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.hint
+                )
