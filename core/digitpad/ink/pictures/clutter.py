@@ -1,12 +1,13 @@
 """Tell handwriting from everything else that marks a picture."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from digitpad.ink.layout.pieces import Bounds
+from digitpad.ink.layout.pieces import Bounds, typical
 from digitpad.ink.layout.rows import Row, find_rows
 from digitpad.ink.pictures.contrast import square
 from digitpad.ink.pictures.marks import Mark, find_marks
@@ -20,6 +21,7 @@ FAINT_LINE = 0.65  # the same for long straight lines
 BUSY = 0.4  # of a mark's strength: if its surroundings reach this, it is texture or a shadow
 RULE_LENGTH = 2.2  # digit heights; no digit has so long a straight stroke
 SMALL_ROW = 0.3  # of the writing's height: a lower row is dirt, unless it has several marks
+APART = 3.0  # digit heights: marks farther apart in a row are judged separately
 STRIP = 0.15  # of the picture: the widest toolbar or border along its edge
 
 
@@ -46,7 +48,10 @@ def find_writing(strength: MatLike, *, is_tiny: bool) -> list[Row[Mark]]:
         and mark.area > 0.3 * hand.pen**2
         and not _is_edge(mark, hand, strength.shape)
     ]
-    return [row for row in find_rows(marks) if _is_writing(row, hand, strength.shape)]
+    rows = find_rows(marks)
+    runs = [run for row in rows for run in _runs(row)]
+    kept = [mark for run in runs if _is_writing(run, hand, strength.shape) for mark in run]
+    return rows if len(kept) == len(marks) else find_rows(kept)
 
 
 def _without_strips(strength: MatLike) -> MatLike:
@@ -90,7 +95,11 @@ def _is_rule(line: Line, hand: Hand | None, count: int) -> bool:
 
 
 def _sharp_marks(strength: MatLike) -> list[Mark]:
-    return [mark for mark in find_marks(strength) if _stands_alone(mark, strength)]
+    return [
+        mark
+        for mark in find_marks(strength)
+        if _stands_alone(mark, strength) and not _is_backdrop(mark, strength.shape)
+    ]
 
 
 def _stands_alone(mark: Mark, strength: MatLike) -> bool:
@@ -106,12 +115,30 @@ def _stands_alone(mark: Mark, strength: MatLike) -> bool:
     return np.count_nonzero(beside > BUSY * mark.strength) <= 0.35 * len(beside)
 
 
+def _is_backdrop(mark: Mark, shape: tuple[int, ...]) -> bool:
+    """An area of colour that fills a corner or a side, where a stroke would only graze it."""
+    left, top, right, bottom = mark.bounds
+    sides = [
+        side
+        for side, is_flush in (
+            (mark.solid[0], top == 0),
+            (mark.solid[-1], bottom == shape[0]),
+            (mark.solid[:, 0], left == 0),
+            (mark.solid[:, -1], right == shape[1]),
+        )
+        if is_flush
+    ]
+    flush = sum(map(np.count_nonzero, sides))
+    outline = sum(map(len, mark.contours))
+    return len(sides) > 1 and flush > 0.42 * outline and mark.pen > 0.12 * max(shape)
+
+
 def _is_stroke(mark: Mark) -> bool:
     return mark.bounds.height >= LOWEST and mark.bounds.size >= STROKE * mark.pen
 
 
-def _touches_border(bounds: Bounds, shape: tuple[int, ...]) -> bool:
-    margin = 1 + 0.004 * max(shape)
+def _touches_border(bounds: Bounds, shape: tuple[int, ...], within: float = 0.004) -> bool:
+    margin = 1 + within * max(shape)
     return min(bounds.left, bounds.top, shape[1] - bounds.right, shape[0] - bounds.bottom) <= margin
 
 
@@ -183,18 +210,29 @@ def _is_edge(mark: Mark, hand: Hand, shape: tuple[int, ...]) -> bool:
     return is_unlike and _touches_border(bounds, shape)
 
 
-def _is_writing(row: Row[Mark], hand: Hand, shape: tuple[int, ...]) -> bool:
-    strokes = [mark for mark in row.pieces if _is_stroke(mark)]
-    whole = Bounds.around(row.pieces)
-    if not strokes or whole.height < 0.008 * max(shape[0], min(shape[1], 3 * shape[0])):
+def _runs(row: Row[Mark]) -> list[list[Mark]]:
+    """A row's marks, parted where they lie far apart."""
+    runs = [[row.pieces[0]]]
+    for before, mark in pairwise(row.pieces):
+        if before.bounds.gaps(mark.bounds)[0] > APART * row.height:
+            runs.append([])
+        runs[-1].append(mark)
+    return runs
+
+
+def _is_writing(run: list[Mark], hand: Hand, shape: tuple[int, ...]) -> bool:
+    strokes = [mark for mark in run if _is_stroke(mark)]
+    height = typical([mark.bounds.height for mark in strokes])
+    if not strokes or height < 0.008 * shape[0]:
         return False
-    if row.height < SMALL_ROW * hand.height and len(strokes) < 3:
+    shaped = sum(not mark.is_straight for mark in strokes)
+    if height < SMALL_ROW * hand.height and shaped < 2:
         return False
+    is_crop = Bounds.around(run).height > 0.5 * shape[0]
     if all(_touches_border(mark.bounds, shape) for mark in strokes):
-        # Cut off by the border, unless the picture is a crop around it.
-        return whole.height > 0.7 * hand.height and whole.height > 0.2 * shape[0]
+        return is_crop or (shaped > 0 and height > max(0.7 * hand.height, 0.2 * shape[0]))
+    if not shaped:  # nothing but 1s: they must match the rest of the writing
+        is_outside = all(_touches_border(mark.bounds, shape, 0.04) for mark in strokes)
+        is_weak = max(mark.strength for mark in strokes) < FAINT_LINE * hand.strength
+        return is_crop or not (is_outside or is_weak or height < 0.45 * hand.height)
     return True
-
-
-def is_dirt(mark_bounds: Bounds, row: Row[Mark]) -> bool:
-    return False

@@ -20,6 +20,7 @@ WIDEST_DIGIT, FULL_WIDTH, WIDE_COST = 1.6, 1.05, 5.0
 LOWEST_DIGIT = 0.45
 CUT_COST = 1.0  # for any cut
 INK_COST = 0.5  # and for each pen's width of ink that it goes through
+SLIVER_COST = 0.7  # any upright stroke reads as a 1 once it is cut loose
 SEAM_ROWS = 32  # cuts are planned on a copy of this height
 SEAMS = 7  # tried for each unit of width
 SLANTS = (0.0, 0.3, -0.15)  # of the straight cuts, leaning as handwriting does
@@ -61,7 +62,8 @@ def cut_apart(mark: Mark, confidence: float, height: float, scorer: Scorer) -> l
 
 def _score(mark: Mark, confidence: float, height: float) -> float:
     too_wide = max(mark.bounds.width / height - FULL_WIDTH, 0)
-    return -doubt(confidence) - shortness(mark.bounds.height / height) - WIDE_COST * too_wide
+    shape = shortness(mark.bounds.height / height) + WIDE_COST * too_wide
+    return -doubt(confidence) - shape - (SLIVER_COST if mark.is_straight else 0)
 
 
 def _seams(mark: Mark, height: float) -> tuple[list[NDArray[np.float64]], list[float]]:

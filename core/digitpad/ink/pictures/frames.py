@@ -1,12 +1,11 @@
 """Bring a mark to the size, place and stroke width that the network knows."""
 
-from functools import cache
-
 import cv2
 import numpy as np
 from cv2.typing import MatLike
 
 from digitpad.ink.framing import BOX, CENTRE, PEN_WIDTH, SIZE, Frames
+from digitpad.ink.pictures.contrast import disc
 from digitpad.ink.pictures.marks import Mark
 
 FINE = 4  # lines are widened on a grid this many times finer than the frame's
@@ -23,14 +22,8 @@ def frame_mark(mark: Mark) -> Frames:
         if pen * FINE < 2:  # averaging has greyed so thin a line
             ink = cv2.convertScaleAbs(ink, alpha=2 / (pen * FINE))
         radius = round(FINE * (PEN_WIDTH - pen) / 2)
-        ink = cv2.dilate(np.pad(ink, radius), _disc(radius))
+        ink = cv2.dilate(np.pad(ink, radius), disc(radius))
     return _centred(_resized(ink, BOX / max(ink.shape)))
-
-
-@cache
-def _disc(radius: int) -> MatLike:
-    y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1]
-    return (np.hypot(x, y) < radius + 0.5).astype(np.uint8)
 
 
 def _resized(ink: MatLike, zoom: float) -> MatLike:

@@ -3,24 +3,23 @@
 import numpy as np
 
 from digitpad.errors import DigitpadError
+from digitpad.ink.framing import Frames
 from digitpad.ink.glyph import Glyph
 from digitpad.ink.layout.grouping import Candidate, Scorer, choose, propose
 from digitpad.ink.layout.pieces import Bounds
 from digitpad.ink.layout.rows import Row
 from digitpad.ink.layout.spacing import separators
 from digitpad.ink.pictures.clutter import find_writing
-from digitpad.ink.pictures.cuts import cut_apart, may_be_several
-from digitpad.ink.framing import Frames
 from digitpad.ink.pictures.contrast import ink_strength
+from digitpad.ink.pictures.cuts import cut_apart, may_be_several
 from digitpad.ink.pictures.frames import frame_mark
 from digitpad.ink.pictures.marks import Mark, merge
 from digitpad.ink.pictures.pages import Page
 from digitpad.ink.strokes import Box
 
-
 TINY = 40  # pixels: a picture with a shorter side is all digit
 MAX_CUT = 60  # marks on a page that are tried as touching digits, which bounds the time
-POINT = 0.55  # of the pen's width: a smaller dot is a speck, not a decimal point
+POINT = 0.85  # of the pen's width: a smaller dot is a speck, not a decimal point
 STRAY = 0.3  # digit heights: a mark farther than this from a lone digit is not part of it
 
 
@@ -82,7 +81,7 @@ def _grouped(row: Row[Mark], scorer: Scorer) -> list[tuple[Candidate[Mark], Mark
 def _is_meant(candidate: Candidate[Mark], mark: Mark, row: Row[Mark]) -> bool:
     """Whether a small mark is a sign made by the row's pen, and not dirt."""
     digit = max(row.pieces, key=lambda piece: piece.area)
-    is_inked = mark.pen > POINT * digit.pen and mark.strength > 0.55 * digit.strength
+    is_inked = mark.bounds.size > POINT * digit.pen and mark.strength > 0.55 * digit.strength
     return candidate.is_sign and is_inked
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from digitpad.errors import DigitpadError
 from digitpad.ink.layout.pieces import Bounds, Piece
-from digitpad.ink.pictures.contrast import SMALLEST, square
+from digitpad.ink.pictures.contrast import SMALL, disc, square
 
 MAX_MARKS = 5_000  # a page filled with small digits has under 2,000
 FAINTEST = 9  # of 255: weaker ink cannot be told from the paper's own marks
@@ -19,7 +19,7 @@ SHOW_THROUGH = 0.08  # nor can ink below this share of the strongest
 GRAIN = 3.0  # the paper's grain reaches this many times its median deviation
 CLEAR = 1.7  # a mark has pixels this many times stronger than the grain,
 SMALLEST_AREA = 3  # and at least this many
-GRAIN_EDGE = 1.0
+MANY_CRUMBS, CRUMB_OUTLINE = 12, 24  # so many marks and holes with outlines so short are porous ink
 REACH = 4  # pixels: how near a line's middle its edge is looked for, in a small picture
 EDGE_LEVEL = 0.42  # a line ends where it falls to this share of its strength nearby
 SOLID = 128  # in `Mark.ink`, the level of that edge
@@ -47,6 +47,12 @@ class Mark(Piece):
         """The line's width: a ribbon's area is its width times half its perimeter."""
         perimeter = sum(cv2.arcLength(contour, closed=True) for contour in self.contours)
         return 2 * self.area / (0.95 * perimeter + 3)
+
+    @cached_property
+    def is_straight(self) -> bool:
+        """A plain 1 is, and so are a scratch, a fold and what is left of a rule."""
+        breadth = min(cv2.minAreaRect(np.concatenate(self.contours))[1])
+        return breadth < max(2.5 * self.pen, 0.15 * self.bounds.size)
 
     def path(self) -> NDArray[np.floating]:
         return max(self.contours, key=len)[:, 0] + np.array(self.bounds[:2], float)
@@ -86,8 +92,9 @@ def find_marks(strength: MatLike) -> list[Mark]:
     is_clear = cv2.compare(
         strength[inked], cv2.convertScaleAbs(grain[inked], alpha=CLEAR), cv2.CMP_GT
     )
-    peak = cv2.max(peak, cv2.convertScaleAbs(grain[inked], alpha=GRAIN_EDGE / EDGE_LEVEL))
+    peak = cv2.max(peak, cv2.convertScaleAbs(grain[inked], alpha=1 / EDGE_LEVEL))
     ink = cv2.LUT(cv2.divide(strength[inked], peak, scale=255), _SHARPEN)
+    ink = _without_pores(ink)
     count, labels, stats, _ = cv2.connectedComponentsWithStats((ink >= SOLID).view(np.uint8))
     clear_pixels = np.bincount(labels[is_clear > 0], minlength=count)
     kept = np.flatnonzero(clear_pixels[1:] >= SMALLEST_AREA) + 1
@@ -104,11 +111,30 @@ def find_marks(strength: MatLike) -> list[Mark]:
     return marks
 
 
+def _without_pores(ink: MatLike) -> MatLike:
+    """Chalk, crayon and soft pencil leave a line of crumbs and holes; melt those together."""
+    crumbs = _count_crumbs(ink)
+    if crumbs < MANY_CRUMBS:
+        return ink
+    for side in (5, 9):
+        melted = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, disc(side // 2))
+        if _count_crumbs(melted) < 0.2 * crumbs:  # specks on the paper would still be there
+            return melted
+    return ink
+
+
+def _count_crumbs(ink: MatLike) -> int:
+    solid = (ink >= SOLID).view(np.uint8)
+    contours, _ = cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
+    crumbs = sum(len(contour) < CRUMB_OUTLINE for contour in contours)
+    return crumbs if crumbs > 0.6 * len(contours) else 0
+
+
 def _grain(strength: MatLike, strongest: float) -> MatLike:
     """For each pixel, the strength that bare paper around it hardly reaches."""
     step = 1 + max(strength.shape) // 100
     sample = cv2.threshold(strength[::step, ::step], strongest / 2, 0, cv2.THRESH_TOZERO_INV)[1]
-    if max(strength.shape) < 2 * SMALLEST:  # too little paper to tell one part from another
+    if max(strength.shape) < 2 * SMALL:  # too little paper to tell one part from another
         usual = float(np.sort(sample, axis=None)[int(0.4 * sample.size)])
         level = max(min(GRAIN * usual, strongest / 4), FAINTEST, strongest * SHOW_THROUGH)
         return np.full_like(strength, level)
