@@ -5,17 +5,20 @@ from collections import deque
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from digitpad.ink.strokes import MAX_POINTS, Box, Stroke
+from digitpad.ink.numbers import MAX_STROKES
+from digitpad.ink.strokes import MAX_POINTS, Stroke
 
 PAGE_SIZE = 280.0  # a pad's height in the drawing's units, whatever the window's size
-PAGE: Box = (0, 0, PAGE_SIZE, PAGE_SIZE)
 UNDO_STEPS = 200  # far more than anyone takes back, and a bound on memory
 
 
 class Drawing(QObject):
     """A finished stroke is never changed, so readers may remember it by its identity."""
 
-    changed = Signal()
+    grew = Signal()  # the pen came down or moved
+    lifted = Signal()
+    edited = Signal()  # strokes were taken away or brought back
+    filled = Signal()  # the pen moved, but a drawing can hold no more
 
     def __init__(self) -> None:
         super().__init__()
@@ -40,41 +43,46 @@ class Drawing(QObject):
     def add_point(self, x: float, y: float) -> None:
         """Put the pen down here, or move it here."""
         if self.live is None:
-            self._room = MAX_POINTS - sum(map(len, self.finished))
-        if self._room > 0:
-            self._room -= 1
-            point = np.array([[x, y]])
-            self.live = point if self.live is None else np.concatenate([self.live, point])
-            self.changed.emit()
+            has_room = len(self.finished) < MAX_STROKES
+            self._room = MAX_POINTS - sum(map(len, self.finished)) if has_room else 0
+        if self._room <= 0:
+            self.filled.emit()
+            return
+        self._room -= 1
+        point = np.array([[x, y]], float)
+        self.live = point if self.live is None else np.concatenate([self.live, point])
+        self.grew.emit()
 
     def lift_pen(self) -> None:
         if self.live is not None:
             self._become(self.strokes)
+            self.lifted.emit()
 
     def erase(self, index: int) -> None:
         self._become(self.finished[:index] + self.finished[index + 1 :])
+        self.edited.emit()
 
     def clear(self) -> None:
         self.lift_pen()
         if self.finished:
             self._become(())
+            self.edited.emit()
 
     def undo(self) -> None:
         self.lift_pen()
         if self._past:
             self._future.append(self.finished)
             self.finished = self._past.pop()
-            self.changed.emit()
+            self.edited.emit()
 
     def redo(self) -> None:
         self.lift_pen()
         if self._future:
             self._past.append(self.finished)
             self.finished = self._future.pop()
-            self.changed.emit()
+            self.edited.emit()
 
     def _become(self, strokes: tuple[Stroke, ...]) -> None:
         self._past.append(self.finished)
         self._future.clear()
         self.finished, self.live = strokes, None
-        self.changed.emit()

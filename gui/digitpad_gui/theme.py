@@ -1,11 +1,12 @@
 """Colours, type and spacing. Ask for a colour when painting, so that it follows the theme."""
 
 import html
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
 from digitpad.reading import Verdict
 
@@ -68,9 +69,9 @@ def colours() -> Colours:
 
 
 def verdict_colour(verdict: Verdict | None) -> QColor:
-    """None is a digit that is still being drawn."""
+    """None is a digit that is still being written."""
     now = colours()
-    by_verdict = {Verdict.SURE: now.accent, Verdict.UNSURE: now.warning, None: now.accent}
+    by_verdict = {Verdict.SURE: now.accent, Verdict.UNSURE: now.warning, None: now.text}
     return by_verdict.get(verdict, now.muted)
 
 
@@ -86,6 +87,13 @@ def font(scale: float = 1.0, *, bold: bool = False, mono: bool = False) -> QFont
     chosen = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont) if mono else QFont(base)
     chosen.setPointSizeF(base.pointSizeF() * scale)
     chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return chosen
+
+
+def pixel_font(pixels: float, *, bold: bool = False) -> QFont:
+    """For painted text that grows with its widget."""
+    chosen = font(bold=bold)
+    chosen.setPixelSize(max(round(pixels), 1))
     return chosen
 
 
@@ -107,6 +115,20 @@ def caption(text: str = "", *, wrap: bool = True) -> QLabel:
     return widget
 
 
+def button(
+    text: str, tip: str, on_click: Callable[[], object], *, flat: bool = False
+) -> QPushButton:
+    widget = QPushButton(text, toolTip=tip, flat=flat, autoDefault=False)
+    widget.clicked.connect(lambda: on_click())
+    return widget
+
+
 def plain_tooltip(text: str) -> str:
     """Tooltips guess whether they hold markup; this one shows `text` as it is."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
+
+
+def sentence(message: str) -> str:
+    """Core's messages begin in lower case, to follow "error: ". A file's name keeps its case."""
+    first = message.partition(" ")[0]
+    return message[0].upper() + message[1:] if first.isalpha() else message

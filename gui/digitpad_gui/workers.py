@@ -94,6 +94,7 @@ class Task(QObject):
             getattr(self, signal).emit(*arguments)
         if signal != "yielded":
             self.ended.emit()
+            self.deleteLater()  # which lets go of whatever is connected
 
 
 def describe_bug(error: BaseException) -> str:

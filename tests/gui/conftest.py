@@ -1,32 +1,33 @@
+import gc
 import threading
+from functools import partial
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
-from digitpad_gui.window import Window
-
-PATIENCE = 60_000  # milliseconds; only a hang takes this long, even on a busy machine
+import driver
 
 
 @pytest.fixture
 def open_window(qtbot):
-    """Opens a window and waits for its model. None may leave a thread behind."""
+    """Opens a window and waits for its model. None may leave a thread or a dialog behind."""
     threads, windows = set(threading.enumerate()), []
 
     def open_window():
-        window = Window()
-        windows.append(window)
-        qtbot.addWidget(window)
-        with qtbot.waitActive(window):
-            window.show()
-        qtbot.waitUntil(lambda: window.session.recognizer is not None, timeout=PATIENCE)
-        qtbot.waitUntil(lambda: not window.session.is_busy, timeout=PATIENCE)
-        return window
+        windows.append(driver.open_window())
+        return windows[-1]
 
+    gc.disable()  # as the application does: a worker must not be the one to free Qt's objects
     yield open_window
-    left = [t for t in set(threading.enumerate()) - threads if t.name == "digitpad-task"]
-    assert not left
+    for window in windows:
+        window.close()
+        window.deleteLater()
+    driver.pause(0)
+    windows.clear()
+    gc.collect(0)
+    gc.enable()
+    assert not [t for t in set(threading.enumerate()) - threads if t.name == "digitpad-task"]
+    assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
 
 
 @pytest.fixture
@@ -36,24 +37,10 @@ def window(open_window):
 
 
 @pytest.fixture
-def idle(window, qtbot):
-    """`idle()` waits until every task has ended and its signals have arrived."""
-    return lambda: qtbot.waitUntil(lambda: not window.session.is_busy, timeout=PATIENCE)
+def idle(window):
+    return partial(driver.idle, window)
 
 
 @pytest.fixture
 def draw(window):
-    """Draws strokes about 100 units tall with the mouse, in the upper left of the pad."""
-
-    def draw(strokes, *, lift=True):
-        pad = window.pad
-        zoom = pad.height() / 160
-        for stroke in strokes:
-            points = [QPoint(round((x + 30) * zoom), round((y + 30) * zoom)) for x, y in stroke]
-            QTest.mousePress(pad, Qt.MouseButton.LeftButton, pos=points[0])
-            for point in points[1:]:
-                QTest.mouseMove(pad, point)
-            if lift or stroke is not strokes[-1]:
-                QTest.mouseRelease(pad, Qt.MouseButton.LeftButton, pos=points[-1])
-
-    return draw
+    return partial(driver.draw, window)

@@ -1,4 +1,4 @@
-"""The one place where arrays become QImages."""
+"""The one place where arrays become QImages, and back."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,3 +16,9 @@ def to_qimage(pixels: NDArray[np.uint8]) -> QImage:
     pixels = np.ascontiguousarray(pixels, np.uint8)
     height, width = pixels.shape[:2]
     return QImage(pixels.data, width, height, pixels.strides[0], _FORMATS[pixels.shape[2:]]).copy()
+
+
+def from_qimage(image: QImage) -> NDArray[np.uint8]:
+    """[h, w, 4]. Rows of four-byte pixels have no padding."""
+    image = image.convertToFormat(QImage.Format.Format_RGBA8888)
+    return np.array(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)

@@ -1,24 +1,161 @@
-"""The pad."""
+"""The pad. Qt turns a pen's and a finger's events into a mouse's, so one set of handlers serves."""
 
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPointingDevice, QResizeEvent, QTransform
 
+from digitpad.ink.pointing import stroke_at
+from digitpad.ink.strokes import bounding_box
+from digitpad_gui import theme
 from digitpad_gui.drawing import PAGE_SIZE, Drawing
+from digitpad_gui.widgets.boxed_view import BoxedView
+from digitpad_gui.widgets.ink_layer import InkLayer, paint_piece, round_pen
+
+# Only for the eye: the network's frame is redrawn with a pen of its own.
+PEN_WIDTH, WIDE_PEN_WIDTH = 13.0, 7.0
+JITTER = 3.5  # pixels; a press that strays less is a dot, which framing would blow up to a stroke
+ERASER_REACH = 12.0  # pixels
+FOOT = 0.15  # of a digit's box: a click this low is a decimal point tucked under a 7 or a 9
 
 
-class Pad(QWidget):
-    def __init__(self, drawing: Drawing) -> None:
-        super().__init__()
-        self.drawing = drawing
-        self.setFixedSize(330, 330)
+class Pad(BoxedView):
+    def __init__(self, drawing: Drawing, *, is_wide: bool) -> None:
+        super().__init__("Pad for a number" if is_wide else "Pad for a digit")
+        self.drawing, self._is_wide = drawing, is_wide
+        self._pen_width = WIDE_PEN_WIDTH if is_wide else PEN_WIDTH
+        self._layer: InkLayer | None = None
+        self._specimen: QImage | None = None
+        self._specimen_caption = ""
+        self._anchor: QPointF | None = None  # where the press was, until the pointer leaves it
+        self._erases = self._is_drawing = False
+        self.set_erasing(False)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        drawing.grew.connect(self.update)
+        drawing.lifted.connect(self._on_lift)
+        drawing.edited.connect(self._repaint_ink)
+
+    def set_erasing(self, erases: bool) -> None:
+        self._erases = erases
+        self.setCursor(Qt.CursorShape.PointingHandCursor if erases else Qt.CursorShape.CrossCursor)
+
+    def show_specimen(self, image: QImage | None, caption: str = "") -> None:
+        if image is not None or self._specimen is not None:
+            self._specimen, self._specimen_caption = image, caption
+            self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
+        if self._is_drawing or self._erase_with(event):
+            return
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._anchor, self._is_drawing = event.position(), True
+            if self._tag_to_pick(self._anchor) is None:
+                self._add_point(self._anchor)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        point: QPointF = event.position() * PAGE_SIZE / self.height()
-        self.drawing.add_point(point.x(), point.y())
+        if not self._is_drawing:
+            self._erase_with(event)
+            return
+        if self._anchor is not None:
+            offset = event.position() - self._anchor
+            if QPointF.dotProduct(offset, offset) <= JITTER**2:
+                return
+            if self.drawing.live is None:
+                self._add_point(self._anchor)
+            self._anchor = None
+        self._add_point(event.position())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self.drawing.lift_pen()
+        if event.button() != Qt.MouseButton.LeftButton or not self._is_drawing:
+            return
+        self._is_drawing = False
+        if self.drawing.live is not None:
+            self.drawing.lift_pen()
+        elif self._anchor is not None and (index := self._tag_to_pick(self._anchor)) is not None:
+            self.picked.emit(index)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)  # a quick second stroke arrives as a double click
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._repaint_ink()
+        elif event.type() == QEvent.Type.ActivationChange and not self.isActiveWindow():
+            self.drawing.lift_pen()  # the release will go to another window
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._repaint_ink()
+
+    def paint_content(self, painter: QPainter) -> None:
+        if self._specimen is not None:
+            self._paint_specimen(painter, self._specimen)
+        elif self.drawing.strokes:
+            self._paint_ink(painter)
+        elif self._is_wide:
+            self.paint_hint(painter, "Write a number here", "Then click a digit to see its bars")
+        else:
+            self.paint_hint(painter, "Draw a digit here", "with a mouse, a pen or a finger")
+
+    def _paint_ink(self, painter: QPainter) -> None:
+        pen, live = round_pen(theme.colours().text, self._pen_width), self.drawing.live
+        ratio = self.devicePixelRatio()
+        if self._layer is None or self._layer.pixmap.devicePixelRatio() != ratio:
+            self._layer = InkLayer(self.size(), ratio, self.placement.m11(), pen)
+        if not self._layer.catch_up(self.drawing.finished, live):
+            self.update()
+        painter.drawPixmap(0, 0, self._layer.pixmap)
+        if live is not None:
+            painter.setTransform(self.placement)
+            painter.setPen(pen)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            paint_piece(painter, live, len(live) - 1, len(live))
+            painter.resetTransform()
+
+    def _paint_specimen(self, painter: QPainter, image: QImage) -> None:
+        footer = 2.2 * self.fontMetrics().height()
+        side = self.height() - footer - theme.MARGIN
+        painter.drawImage(QRectF((self.width() - side) / 2, theme.MARGIN, side, side), image)
+        painter.setPen(theme.colours().muted)
+        painter.setFont(theme.font(0.92))
+        below = QRectF(0, self.height() - footer, self.width(), footer)
+        painter.drawText(below, Qt.AlignmentFlag.AlignCenter, self._specimen_caption)
+
+    def _on_lift(self) -> None:
+        self._is_drawing = False  # an undo or a clear can end a stroke before the release does
+        self.update()
+
+    def _repaint_ink(self) -> None:
+        zoom = self.height() / PAGE_SIZE
+        if self._is_wide and self.drawing.strokes:
+            # Ink that was written in a wider window stays in view.
+            left, _, width, _ = bounding_box(self.drawing.strokes)
+            zoom = min(zoom, self.width() / max(left + width, 1))
+        self.placement = QTransform.fromScale(zoom, zoom)
+        self.box_margin = zoom * self._pen_width / 2 + 3
+        self._layer = None
+        self.update()
+
+    def _add_point(self, position: QPointF) -> None:
+        # A pointer that leaves the pad slides along its edge: what is read is what is seen.
+        x, y = min(max(position.x(), 0), self.width()), min(max(position.y(), 0), self.height())
+        self.drawing.add_point(*self.to_ink(QPointF(x, y)))
+
+    def _erase_with(self, event: QMouseEvent) -> bool:
+        """Erase the stroke under the pointer, if it is an eraser."""
+        is_eraser = (
+            self._erases
+            or bool(event.buttons() & Qt.MouseButton.RightButton)
+            or event.pointerType() == QPointingDevice.PointerType.Eraser
+        )
+        if is_eraser and event.buttons():
+            if (index := self._stroke_at(event.position(), ERASER_REACH)) is not None:
+                self.drawing.erase(index)
+        return is_eraser
+
+    def _stroke_at(self, position: QPointF, reach: float) -> int | None:
+        return stroke_at(self.drawing.finished, self.to_ink(position), reach / self.placement.m11())
+
+    def _tag_to_pick(self, position: QPointF) -> int | None:
+        if (index := self.tag_at(position)) is None:
+            return None
+        box = self.pixels_of(self.tags[index])
+        is_low = position.y() > box.bottom() - FOOT * box.height()
+        return None if is_low and self._stroke_at(position, self.box_margin) is None else index

@@ -1,0 +1,33 @@
+"""`digitpad-gui`. It imports next to nothing itself, because the order of imports matters."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from digitpad.runtime import share_cores_politely
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="digitpad-gui",
+        description="Draw a digit and watch a neural network read it.",
+        epilog="The commands that need no window are under `digitpad --help`.",
+    )
+    parser.add_argument(
+        "files",
+        nargs="*",
+        type=Path,
+        metavar="FILE",
+        help="a picture, a folder of pictures, an ink file or a model to open",
+    )
+    options = parser.parse_args(arguments)
+    share_cores_politely()
+    try:
+        if sys.platform == "win32":
+            import torch  # noqa: F401 (its libraries can fail to load after Qt's)
+        from digitpad_gui.process import run
+
+        return run(options.files)
+    except KeyboardInterrupt:
+        return 130

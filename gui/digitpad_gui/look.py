@@ -1,0 +1,82 @@
+"""Dresses the whole application in the light or the dark theme."""
+
+from pathlib import Path
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+from digitpad_gui import theme
+
+FOLDER = Path(__file__).parent
+SCHEMES = {
+    "system": Qt.ColorScheme.Unknown,
+    "light": Qt.ColorScheme.Light,
+    "dark": Qt.ColorScheme.Dark,
+}
+MIN_FONT_PIXELS = 13.3  # desktops default to about 12, too small for the back of a classroom
+TINT = 0.13  # how much of a colour goes into a background that text must stay legible on
+
+
+def icon(name: str) -> QIcon:
+    return QIcon(str(FOLDER / "icons" / f"{name}.svg"))
+
+
+def apply(choice: str) -> None:
+    """`choice` is one of `SCHEMES`."""
+    app, hints = qApp(), QApplication.styleHints()
+    hints.setColorScheme(SCHEMES[choice])  # for the title bar and the system's own dialogs
+    scheme = hints.colorScheme() if choice == "system" else SCHEMES[choice]
+    colours = theme.DARK if scheme == Qt.ColorScheme.Dark else theme.LIGHT
+    if not app.styleSheet():
+        app.setStyle("Fusion")
+        font = app.font()
+        least = MIN_FONT_PIXELS * 72 / app.primaryScreen().logicalDotsPerInch()
+        font.setPointSizeF(max(font.pointSizeF(), round(least)))
+        app.setFont(font)
+    sheet = _style_sheet(colours)
+    if sheet != app.styleSheet() or app.palette().window().color() != colours.window:
+        app.setPalette(_palette(colours))
+        app.setStyleSheet(sheet)
+
+
+def qApp() -> QApplication:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    return app
+
+
+def _palette(colours: theme.Colours) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(colours.paper, colours.window)
+    for colour, roles in (
+        (colours.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+        (colours.paper, (role.Base, role.ToolTipBase, role.HighlightedText)),
+        (colours.accent, (role.Highlight, role.Accent, role.Link, role.LinkVisited)),
+        (colours.muted, (role.PlaceholderText,)),
+        (colours.track, (role.AlternateBase,)),
+        (colours.line, (role.Mid,)),
+    ):
+        for each in roles:
+            palette.setColor(each, colour)
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, colours.neutral)
+    return palette
+
+
+def _style_sheet(colours: theme.Colours) -> str:
+    def tint(colour: QColor) -> QColor:
+        pairs = zip(colour.getRgbF(), colours.paper.getRgbF(), strict=True)  # type: ignore[call-overload]
+        return QColor.fromRgbF(*(TINT * own + (1 - TINT) * paper for own, paper in pairs))
+
+    named = vars(colours) | {
+        "tint": tint(colours.accent),
+        "warning_tint": tint(colours.warning),
+        "error_tint": tint(colours.error),
+    }
+    return Template((FOLDER / "style.qss").read_text(encoding="utf-8")).substitute(
+        {name: colour.name() for name, colour in named.items() if isinstance(colour, QColor)},
+        icons=(FOLDER / "icons").as_posix(),
+        radius=theme.RADIUS,
+    )

@@ -1,0 +1,72 @@
+"""Whatever is opened, dropped or pasted goes to the part that can read it."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+
+from digitpad.ink.inkfile import INK_SUFFIX
+from digitpad.ink.pictures import PICTURE_SUFFIXES
+from digitpad.network.modelfile import MODEL_SUFFIX
+from digitpad_gui.pictures import PictureReader
+from digitpad_gui.session import Session
+
+_PATTERNS = " ".join(f"*{suffix}" for suffix in (*PICTURE_SUFFIXES, INK_SUFFIX))
+PICTURES = f"Pictures and ink files ({_PATTERNS});;All files (*)"
+MODELS = f"Digitpad models (*{MODEL_SUFFIX});;All files (*)"
+
+
+class Opener:
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        self._parent, self._session = parent, session
+        self.pictures = PictureReader(session)
+        self._folder = ""  # where the last files were
+
+    def ask_for_pictures(self) -> None:
+        self._ask("Open pictures", PICTURES).filesSelected.connect(
+            lambda names: self.open_paths(list(map(Path, names)))
+        )
+
+    def ask_for_models(self) -> None:
+        self._ask("Open a model", MODELS).filesSelected.connect(
+            lambda names: [self._session.shelf.open_file(Path(name)) for name in names]
+        )
+
+    def open_paths(self, paths: list[Path]) -> None:
+        models = [path for path in paths if path.suffix.lower() == MODEL_SUFFIX]
+        for path in models:
+            self._session.shelf.open_file(path)
+        if others := [path for path in paths if path not in models]:
+            self._folder = str(others[0].parent)
+            self.pictures.open_files(others)
+
+    def paste(self) -> None:
+        if not self.open_data(QApplication.clipboard().mimeData()):
+            self._session.notify("There is no picture on the clipboard.")
+
+    def can_open(self, data: QMimeData | None) -> bool:
+        return data is not None and (data.hasImage() or bool(_paths_in(data)))
+
+    def open_data(self, data: QMimeData) -> bool:
+        """A file comes first: beside a copied file, the image may be only its icon."""
+        if not self.can_open(data):
+            return False
+        if paths := _paths_in(data):
+            self.open_paths(paths)
+        elif isinstance(image := data.imageData(), QImage) and not image.isNull():
+            self.pictures.open_image(image)
+        else:
+            return False
+        return True
+
+    def _ask(self, title: str, filters: str) -> QFileDialog:
+        dialog = QFileDialog(self._parent, title, self._folder, filters)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+        return dialog
+
+
+def _paths_in(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

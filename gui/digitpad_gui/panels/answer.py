@@ -1,0 +1,100 @@
+"""The answer in large type, and the 28x28 that it was read from."""
+
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QVBoxLayout, QWidget
+
+from digitpad.ink.framing import SIZE, Frames
+from digitpad.reading import Verdict
+from digitpad_gui import theme
+from digitpad_gui.session import Session
+from digitpad_gui.widgets.bars import percent
+from digitpad_gui.widgets.images import to_qimage
+
+CENTRED = Qt.AlignmentFlag.AlignCenter
+
+
+class FrameView(QWidget):
+    def __init__(self) -> None:
+        super().__init__(accessibleName="The 28 by 28 pixels that the network sees")
+        self.setToolTip("The ink, scaled and centred in 28×28 pixels as MNIST's digits are")
+        self.image = QImage()
+
+    def show_frame(self, frame: Frames | None) -> None:
+        self.image = QImage() if frame is None else to_qimage(frame)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        side = max(min(self.width(), self.height()) // SIZE, 1) * SIZE  # so that pixels are equal
+        square = QRect((self.width() - side) // 2, (self.height() - side) // 2, side, side)
+        with QPainter(self) as painter:
+            painter.fillRect(square, theme.colours().track)
+            painter.drawImage(square, self.image)
+
+
+class AnswerView(QWidget):
+    def __init__(self) -> None:
+        super().__init__(accessibleName="Answer")
+        self.text = self.detail = ""
+        self.verdict: Verdict | None = None
+
+    def show_answer(self, text: str, detail: str, verdict: Verdict | None) -> None:
+        if (text, detail, verdict) != (self.text, self.detail, self.verdict):
+            self.text, self.detail, self.verdict = text, detail, verdict
+            self.setAccessibleDescription(f"{text} {detail}")
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours = theme.colours()
+        small = theme.pixel_font(max(self.width() / 9.5, 12), bold=self.verdict is not None)
+        footer = QFontMetricsF(small).height() + 2
+        room = QRectF(0, 0, self.width(), self.height() - footer)
+        # "not a digit" goes on two lines, to stay large in a narrow card.
+        text = self.text.replace("a digit", "a\ndigit")
+        needed = QFontMetricsF(theme.pixel_font(100, bold=True)).size(0, text or "0")
+        fit = min(0.94 * room.width() / needed.width(), 1.08 * room.height() / needed.height())
+        with QPainter(self) as painter:
+            painter.setFont(theme.pixel_font(100 * fit, bold=True))
+            painter.setPen(theme.verdict_colour(self.verdict))
+            painter.drawText(room, CENTRED | Qt.TextFlag.TextDontClip, text)
+            if self.verdict is None:
+                painter.setPen(colours.muted)
+            painter.setFont(small)
+            below = QRectF(0, room.bottom(), self.width(), footer)
+            painter.drawText(below if text else QRectF(self.rect()), CENTRED, self.detail)
+
+
+class AnswerPanel(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__(objectName="card")
+        self._session = session
+        self.answer, self.frame_view = AnswerView(), FrameView()
+        caption = theme.caption("The network sees", wrap=False)
+        caption.setAlignment(CENTRED)
+        caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        layout = QVBoxLayout(self, spacing=2)
+        layout.setContentsMargins(4, 4, 4, theme.GAP)
+        layout.addWidget(self.answer, 11)
+        layout.addSpacing(theme.GAP)
+        layout.addWidget(caption)
+        layout.addWidget(self.frame_view, 10)
+        for signal in (session.digit_changed, session.verdict_due):
+            signal.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        session, digit = self._session, self._session.digit
+        glyph = digit.glyph if digit else session.glyph
+        self.frame_view.show_frame(glyph.frame if glyph else None)
+        if digit is None:
+            waiting = "No digit yet" if session.recognizer else "Loading the\nnetwork…"
+            self.answer.show_answer("", waiting, None)
+        elif session.verdict is None:
+            self.answer.show_answer(str(digit.digit), "so far…", None)
+        else:
+            detail = {
+                Verdict.SURE: f"Sure, {percent(digit.probabilities[digit.digit])}",
+                Verdict.UNSURE: "Unsure",
+                Verdict.NOT_A_DIGIT: f"Nearest: {digit.digit}",
+            }
+            self.answer.show_answer(digit.summary, detail[digit.verdict], digit.verdict)

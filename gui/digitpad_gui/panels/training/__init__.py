@@ -1,0 +1,111 @@
+"""The Training tab: what to train, and how the run is going."""
+
+from PySide6.QtWidgets import QPlainTextEdit, QProgressBar
+
+from digitpad_gui import theme
+from digitpad_gui.panels.training.form import RecipeForm
+from digitpad_gui.trainer import Trainer
+from digitpad_gui.widgets.banner import Banner
+from digitpad_gui.widgets.lazy import Lazy
+from digitpad_gui.widgets.numbers import counted, percent
+from digitpad_gui.widgets.pages import Panel
+
+LOG_LINES = 5000  # a bound on memory; the model's own file keeps every report
+
+
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(max(round(seconds), 1), 60)
+    if minutes >= 60:
+        return f"{minutes // 60} h {minutes % 60} min"
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+
+
+class TrainingPanel(Panel):
+    def __init__(self, trainer: Trainer) -> None:
+        super().__init__("Training")
+        self._trainer, self._session = trainer, trainer.session
+        self.form = RecipeForm()
+        self.headline, self.detail = theme.label(scale=1.35, bold=True), theme.caption()
+        self.detail.setMinimumWidth(1)
+        self.bar = QProgressBar(textVisible=False, maximumHeight=6, visible=False)
+        self.bar.setAccessibleName("Progress of the run")
+        self.warning, self.error = Banner("warning"), Banner("error")
+        self.curves = Lazy(self._session, f"{__name__}.curves:RunCurves", trainer)
+        self.log = QPlainTextEdit(readOnly=True, maximumBlockCount=LOG_LINES, tabChangesFocus=True)
+        self.log.setAccessibleName("Training log")
+        self.log.setFont(theme.font(0.9, mono=True))
+        self.log.setMinimumHeight(3 * self.log.fontMetrics().height())
+        self.log.setMaximumHeight(9 * self.log.fontMetrics().height())
+        parts = (
+            self.headline,
+            self.detail,
+            self.bar,
+            self.warning,
+            self.error,
+            self.curves,
+            self.log,
+        )
+        layout = self.fill(self.form, *parts)
+        layout.insertSpacing(1, theme.GAP)
+        layout.setStretchFactor(self.curves, 3)
+        layout.setStretchFactor(self.log, 1)
+
+        trainer.began.connect(self._on_start)
+        trainer.logged.connect(self.log.appendPlainText)
+        trainer.warned.connect(self.warning.say)
+        trainer.ended.connect(self._on_end)
+        for signal in trainer.progressed, trainer.curves_changed, self._session.library_changed:
+            signal.connect(self._show_state)
+        self._show_state()
+
+    def _on_start(self) -> None:
+        self.log.clear()
+        self.warning.say("")
+
+    def _on_end(self) -> None:
+        trainer = self._trainer
+        if not trainer.kept:
+            self.log.appendPlainText(theme.sentence(trainer.failure or "stopped."))
+        self._show_state()
+        if not self.isVisible() and (trainer.kept or trainer.failure):
+            news = f"Training has ended: {self.headline.text()}. {self.warning.label.text()}"
+            self._session.notify(trainer.failure or news, error=not trainer.kept)
+
+    def _show_state(self) -> None:
+        trainer, progress = self._trainer, self._trainer.progress
+        headline, detail = self._words()
+        self.headline.setText(headline)
+        self.detail.setText(detail)
+        self.bar.setVisible(self._session.is_training)
+        self.bar.setMaximum(max(progress.batches, 1))
+        self.bar.setValue(progress.batches_done)
+        self.error.say(theme.sentence(trainer.failure))
+        self.log.setVisible(trainer.run is not None)
+        if trainer.run is None:
+            self.warning.say("")
+
+    def _words(self) -> tuple[str, str]:
+        trainer, card, progress = self._trainer, self._trainer.card, self._trainer.progress
+        if card is None:
+            return "Loading the network…", "You can draw already."
+        if self._session.is_training:
+            if progress.seconds_left is None:
+                return "Preparing the data…", "You can go on drawing."
+            epoch = min(len(card.epochs) + 1, card.recipe.epochs)
+            so_far = (
+                f" Test accuracy so far: {percent(card.epochs[-1].accuracy)}."
+                if card.epochs
+                else ""
+            )
+            left = f"About {duration(progress.seconds_left)} left."
+            return f"Epoch {epoch} of {card.recipe.epochs}", left + so_far
+        if trainer.run and not trainer.kept:
+            return "The run failed" if trainer.failure else "Stopped", "Your models are unchanged."
+        took = f"{counted(card.recipe.epochs, 'epoch')} in {duration(card.seconds)}"
+        if trainer.run:
+            story = f"after {took}. The new model is saved, and reads the pad now."
+        elif card.parent:
+            story = f"after adapting to {counted(card.samples, 'sample')} of yours."
+        else:
+            story = f"after {took}. Press Train to make a model of your own."
+        return f"{percent(card.accuracy)} right", f"On {card.test_set}, {story}"

@@ -1,0 +1,50 @@
+"""The loss and the test accuracy of one run, as they arrive."""
+
+from PySide6.QtGui import QPen, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from digitpad.comparing import Measure, curve
+from digitpad_gui import theme
+from digitpad_gui.trainer import Trainer
+from digitpad_gui.widgets.plots import Plot
+
+MEASURES: dict[Measure, str] = {"loss": "Training loss", "accuracy": "Test accuracy (%)"}
+MOST_DOTS = 40  # more would merge into a thick line
+
+
+class RunCurves(QWidget):
+    def __init__(self, trainer: Trainer) -> None:
+        super().__init__()
+        self._trainer = trainer
+        self.plots = {key: Plot(name, "Epochs", name) for key, name in MEASURES.items()}
+        self.lines = {key: plot.plotItem.plot() for key, plot in self.plots.items()}
+        layout = QHBoxLayout(self, spacing=theme.MARGIN)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for plot in self.plots.values():
+            plot.setMinimumSize(150, 130)
+            plot.restyled.connect(self._plot)
+            layout.addWidget(plot)
+        trainer.curves_changed.connect(self._plot)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._plot()
+
+    def _plot(self) -> None:
+        if not (self.isVisible() and (card := self._trainer.card)):
+            return
+        for (measure, line), colour in zip(
+            self.lines.items(), theme.colours().series, strict=False
+        ):
+            x, y = curve(card, measure, "epochs")
+            pen = QPen(colour, 2)
+            pen.setCosmetic(True)
+            dot = "o" if len(x) <= MOST_DOTS else None
+            line.setData(
+                x, y, pen=pen, symbol=dot, symbolSize=6, symbolPen=None, symbolBrush=colour
+            )
+            view = self.plots[measure].plotItem.vb
+            view.setXRange(0, card.recipe.epochs, padding=0.03)
+            if measure == "loss":
+                view.setYRange(0, max(y, default=1), padding=0.04)
+            else:
+                view.setYRange(min(99, *y) if len(y) else 90, 100, padding=0.04)

@@ -1,0 +1,73 @@
+"""The left side of the window: the ink, and what the network makes of it."""
+
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from digitpad_gui import theme
+from digitpad_gui.actions import Actions, tool_button
+from digitpad_gui.desk import Mode
+from digitpad_gui.panels.answer import AnswerPanel
+from digitpad_gui.panels.correction import CorrectionBar
+from digitpad_gui.panels.probabilities import ProbabilitiesPanel
+from digitpad_gui.panels.stage import Stage
+from digitpad_gui.panels.transcript import Transcript
+from digitpad_gui.session import Session
+from digitpad_gui.widgets.choice import Choice
+from digitpad_gui.widgets.pages import STRETCH, column, row
+
+MODES = list(Mode)
+MODE_TIPS = (
+    "All the ink is read as one digit (Ctrl+1)",
+    "Write several digits, and copy them as text (Ctrl+2)",
+    "Read a photo, a scan or a screenshot (Ctrl+3)",
+)
+
+
+class Workbench(QWidget):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._desk = session.desk
+        self.modes = Choice("Mode", [mode.value for mode in MODES])
+        for chip, tip in zip(self.modes.chips, MODE_TIPS, strict=True):
+            chip.setToolTip(tip)
+        self._pen_tools = [tool_button(a) for a in (actions.erase, actions.undo, actions.redo)]
+        self.open_button, self.clear_button = tool_button(actions.open), tool_button(actions.clear)
+        self.stage = Stage(session)
+        self.transcript = Transcript(session, actions)
+        self.answer = AnswerPanel(session)
+        self.probabilities = ProbabilitiesPanel(session)
+        self.correction = CorrectionBar(session)
+        tools = row(self.modes, STRETCH, *self._pen_tools, self.open_button, self.clear_button)
+        tools.setSpacing(4)
+        self._grid = QGridLayout(spacing=theme.GAP)
+        column(self, tools, self._grid, self.correction)
+        self._mode: Mode | None = None
+
+        self.modes.chosen.connect(lambda index: self._desk.set_mode(MODES[index]))
+        actions.erase.toggled.connect(self.stage.set_erasing)
+        self._desk.arranged.connect(self._arrange)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """A single digit has its answer beside it. A number or a picture needs the whole width."""
+        mode, grid = self._desk.mode, self._grid
+        if mode is self._mode:
+            return
+        self._mode, is_wide = mode, mode is not Mode.DIGIT
+        self.modes.show_index(MODES.index(mode))
+        for tool in self._pen_tools:
+            tool.setVisible(mode is not Mode.PICTURE)
+        self.open_button.setVisible(mode is Mode.PICTURE)
+        places = {  # row, column, and columns spanned
+            self.stage: (0, 0, 2 if is_wide else 1),
+            self.transcript: (1, 0, 2),
+            self.answer: (2 if is_wide else 0, 1, 1),
+            self.probabilities: (2, 0, 1 if is_wide else 2),
+        }
+        for widget, (line, first, span) in places.items():
+            grid.removeWidget(widget)
+            grid.addWidget(widget, line, first, 1, span)
+        self.transcript.setVisible(is_wide)
+        for line, share in enumerate((62, 0, 38) if is_wide else (63, 0, 37)):
+            grid.setRowStretch(line, share)
+        grid.setColumnStretch(0, 78 if is_wide else 68)
+        grid.setColumnStretch(1, 22 if is_wide else 32)

@@ -1,0 +1,88 @@
+"""Messages that must be seen: a banner in a layout, and notices that float over the window."""
+
+from typing import Literal
+
+from PySide6.QtCore import QRect, Qt, QTimer
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QWidget
+
+from digitpad_gui import look, theme
+
+Tone = Literal["info", "warning", "error"]
+
+INFO_MS = 6000  # long enough to read a sentence twice; an error stays until it is dismissed
+MAX_NOTICES = 3
+MAX_CHARACTERS = 500  # a longer message loses its middle, so that it cannot cover the window
+
+
+class Banner(QFrame):
+    """Hidden while it has nothing to say."""
+
+    def __init__(self, tone: Tone, button: QWidget | None = None) -> None:
+        super().__init__(objectName="banner")
+        self.setProperty("tone", tone)
+        self.label = theme.label(wrap=True)
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.label.setMinimumWidth(1)
+        layout = QHBoxLayout(self, spacing=theme.GAP)
+        layout.setContentsMargins(12, 6, 6, 6)
+        layout.addWidget(self.label, 1)
+        if button:
+            layout.addWidget(button)
+        self.hide()
+
+    def say(self, text: str) -> None:
+        if len(text) > MAX_CHARACTERS:
+            text = f"{text[: MAX_CHARACTERS // 2]}…{text[-MAX_CHARACTERS // 2 :]}"
+        self.label.setText(text)
+        self.setVisible(bool(text))
+
+
+class Notices:
+    """They float, because a notice that pushed the pad aside would bend the stroke on it."""
+
+    def __init__(self, parent: QWidget) -> None:
+        self._parent = parent
+        self._area = QRect()
+        self._banners: dict[str, Banner] = {}
+
+    @property
+    def texts(self) -> list[str]:
+        return list(self._banners)
+
+    def add(self, text: str, is_error: bool) -> None:
+        text = theme.sentence(text)
+        # News replaces older news, but errors pile up, so that none goes unseen.
+        passing = [t for t, banner in self._banners.items() if banner.property("tone") == "info"]
+        self._remove(text, *passing)
+        self._remove(*self.texts[: 1 - MAX_NOTICES])
+        close = QToolButton(icon=look.icon("close"), autoRaise=True)
+        close.setAccessibleName("Dismiss the notice")
+        close.setToolTip("Dismiss (Esc)")
+        close.clicked.connect(lambda: self._remove(text))
+        banner = self._banners[text] = Banner("error" if is_error else "info", close)
+        banner.setParent(self._parent)
+        banner.say(text)
+        if not is_error:
+            QTimer.singleShot(INFO_MS, close, close.click)
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self._parent, text))
+        self.place(self._area)
+
+    def dismiss(self) -> None:
+        self._remove(*self._banners)
+
+    def place(self, area: QRect) -> None:
+        """Stack them at the foot of `area`, with the newest lowest."""
+        self._area, bottom = area, area.bottom()
+        for banner in reversed(self._banners.values()):
+            height = banner.heightForWidth(area.width())
+            banner.setGeometry(area.left(), bottom - height, area.width(), height)
+            banner.raise_()
+            bottom -= height + theme.GAP
+
+    def _remove(self, *texts: str) -> None:
+        for text in texts:
+            if banner := self._banners.pop(text, None):
+                banner.hide()
+                banner.deleteLater()
+        self.place(self._area)

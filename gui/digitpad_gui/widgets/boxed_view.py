@@ -1,0 +1,111 @@
+"""What the pad and the picture share: a card with a hint, and boxed digits that can be picked."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFontMetricsF, QKeyEvent, QPainter, QPaintEvent, QPen, QTransform
+from PySide6.QtWidgets import QStyle, QStyleOption, QWidget
+
+from digitpad.ink.pointing import Point, box_at
+from digitpad.ink.strokes import Box
+from digitpad.reading import Verdict
+from digitpad_gui import theme
+
+TAG_OVERHANG = 1.5  # a tag that is this much wider than its box would hide its neighbours
+# The line's style repeats the verdict for those who cannot part the colours.
+_LINES = {Verdict.UNSURE: Qt.PenStyle.DashLine, Verdict.NOT_A_DIGIT: Qt.PenStyle.DotLine}
+_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
+
+
+@dataclass(frozen=True)
+class Tag:
+    box: Box  # in the ink's own units
+    text: str
+    verdict: Verdict | None  # None while it is being written
+
+
+class BoxedView(QWidget):
+    picked = Signal(int)
+    opened = Signal()  # Enter asks for the picked digit's explanation
+    cleared = Signal()
+
+    def __init__(self, name: str) -> None:
+        super().__init__(accessibleName=name, focusPolicy=Qt.FocusPolicy.StrongFocus)
+        self.tags: list[Tag] = []
+        self.selected = 0
+        self.placement = QTransform()  # from the ink's units to pixels
+        self.box_margin = 3.0  # pixels between a digit and its box
+
+    def show_tags(self, tags: list[Tag], selected: int) -> None:
+        if (tags, selected) != (self.tags, self.selected):
+            self.tags, self.selected = tags, selected
+            self.update()
+
+    def to_ink(self, position: QPointF) -> Point:
+        point = self.placement.inverted()[0].map(position)
+        return point.x(), point.y()
+
+    def tag_at(self, position: QPointF) -> int | None:
+        reach = self.box_margin / self.placement.m11()
+        return box_at([tag.box for tag in self.tags], self.to_ink(position), reach)
+
+    def pixels_of(self, tag: Tag) -> QRectF:
+        margin = self.box_margin
+        return self.placement.mapRect(QRectF(*tag.box)).adjusted(-margin, -margin, margin, margin)
+
+    def paint_content(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def paint_hint(self, painter: QPainter, title: str, detail: str) -> None:
+        scale = min(max(self.height() / 350, 0.85), 1.5)
+        above = QRectF(self.rect()).adjusted(theme.MARGIN, 0, -theme.MARGIN, -self.height() / 2)
+        centred = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
+        painter.setPen(theme.colours().muted)
+        painter.setFont(theme.font(1.75 * scale))
+        painter.drawText(above, centred | Qt.AlignmentFlag.AlignBottom, title)
+        painter.setFont(theme.font(scale))
+        painter.drawText(above.translated(0, above.height() + theme.GAP), centred, detail)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, option = theme.colours(), QStyleOption()
+        option.initFrom(self)
+        tabbed_to = self.hasFocus() and option.state & QStyle.StateFlag.State_KeyboardFocusChange
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(colours.text if tabbed_to else colours.line)
+            painter.setBrush(colours.paper)
+            card = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
+            painter.drawRoundedRect(card, theme.RADIUS, theme.RADIUS)
+            self.paint_content(painter)
+            self._paint_tags(painter)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if key in _STEPS:
+            self.picked.emit(self.selected + _STEPS[key])
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.opened.emit()
+        elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.cleared.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _paint_tags(self, painter: QPainter) -> None:
+        colours = theme.colours()
+        painter.setFont(theme.font(bold=True))
+        metrics = QFontMetricsF(painter.font())
+        for index in sorted(range(len(self.tags)), key=lambda index: index == self.selected):
+            tag, is_selected = self.tags[index], index == self.selected
+            box, colour = self.pixels_of(tag), theme.verdict_colour(tag.verdict)
+            line = _LINES.get(tag.verdict or Verdict.SURE, Qt.PenStyle.SolidLine)
+            painter.setPen(QPen(colour, 2 if is_selected else 1, line))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(box.toRect().toRectF().translated(0.5, 0.5))
+
+            label = QRectF(0, 0, metrics.horizontalAdvance(tag.text) + 8, metrics.height())
+            if is_selected or label.width() <= TAG_OVERHANG * max(box.width(), box.height() / 2):
+                label.moveLeft(max(box.center().x() - label.width() / 2, 1))
+                label.moveTop(max(box.top() - label.height() - 2, 1))
+                painter.fillRect(label, colour if is_selected else theme.faded(colours.paper, 0.9))
+                painter.setPen(colours.paper if is_selected else colour)
+                painter.drawText(label, Qt.AlignmentFlag.AlignCenter, tag.text)

@@ -1,0 +1,95 @@
+"""Works the real window with mouse events, for the tests, the benchmark and the screenshots."""
+
+import time
+
+from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+
+from digitpad_gui.window import Window
+
+PATIENCE = 120  # seconds; only a hang takes this long, even on a busy machine
+LEFT = Qt.MouseButton.LeftButton
+
+
+def pause(seconds):
+    """Run the event loop. Unlike `QTest.qWait`, this lets the workers run too."""
+    loop = QEventLoop()
+    QTimer.singleShot(round(1000 * seconds), Qt.TimerType.PreciseTimer, loop, loop.quit)
+    loop.exec()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "the window never got there"
+        pause(0.002)
+
+
+def idle(window):
+    """Wait until the model is loaded, every task has ended and its signals have arrived."""
+    pause(0)
+    wait_until(lambda: window.session.recognizer and not window.session.is_busy)
+    pause(0)
+
+
+def settle(window):
+    """Wait until the pen has rested long enough for a verdict."""
+    wait_until(lambda: not window.session.desk.is_writing)
+
+
+def open_window():
+    window = Window()
+    window.show()
+    window.activateWindow()
+    wait_until(window.isActiveWindow)
+    idle(window)
+    return window
+
+
+def pad_of(window):
+    """The pad that is in view."""
+    return window.workbench.stage.currentWidget()
+
+
+def on_pad(pad, x, y):
+    """A digit of `handwriting.py` fills most of the pad's height, from its upper left."""
+    zoom = pad.height() / 160
+    return QPoint(round((x + 30) * zoom), round((y + 30) * zoom))
+
+
+def pen_moves(pad, strokes, *, lift=True):
+    """Draw, pausing after each event of the pen."""
+    for stroke in strokes:
+        first, *rest = (on_pad(pad, x, y) for x, y in stroke)
+        QTest.mousePress(pad, LEFT, pos=first)
+        yield
+        for point in rest:
+            QTest.mouseMove(pad, point)
+            yield
+        if lift or stroke is not strokes[-1]:
+            QTest.mouseRelease(pad, LEFT, pos=(rest or [first])[-1])
+            yield
+
+
+def draw(window, strokes, *, lift=True):
+    for _ in pen_moves(pad_of(window), strokes, lift=lift):
+        pass
+    QCoreApplication.processEvents()
+
+
+def click(widget):
+    QTest.mouseClick(widget, LEFT)
+
+
+def set_recipe(window, preset="quick", **fields):
+    """Fill in the Training tab, by the names of a recipe's fields."""
+    form = window.training.form
+    form.preset.chips[[chip.text() for chip in form.preset.chips].index(preset)].click()
+    for name, value in fields.items():
+        if name in form.menus:
+            form.menus[name].setCurrentText(value)
+        else:
+            form.fields[name].selectAll()
+            QTest.keyClicks(form.fields[name], str(value))
+            QTest.keyClick(form.fields[name], Qt.Key.Key_Return)
