@@ -167,14 +167,20 @@ class Teacher(QObject):
         self.tried.emit(None)
 
     def _on_failure(self, message: str) -> None:
-        self._is_wanted, self.is_behind = False, True
+        self._give_up()
         self.session.complain(f"Your samples are safe, but the model could not learn: {message}")
 
     def _on_model_changed(self) -> None:
         # Finishing would take away the model that the user has just chosen.
         if self._task and self.session.model_id != self._model_id:
             self._task.stop()
-            self._is_wanted, self.is_behind = False, True
+            self._give_up()
+
+    def _give_up(self) -> None:
+        self._is_wanted, self.is_behind = False, True
+        if self._trial:
+            self._trial = []
+            self._on_no_trial()
 
     def _on_ended(self) -> None:
         self._task = None

@@ -29,8 +29,12 @@ from handwriting import DIGITS
 FRAMES = frame_strokes([as_strokes(strokes) for strokes in DIGITS.values()])
 
 digits = st.integers(0, 9)
-any_scores = st.lists(st.floats(-1000, 1000), min_size=10, max_size=10).map(np.array)
-usual_scores = st.lists(st.floats(-20, 20), min_size=10, max_size=10).map(np.array)
+any_scores, usual_scores = (
+    st.lists(st.integers(-1000 * reach, 1000 * reach), min_size=10, max_size=10).map(
+        lambda thousandths: np.array(thousandths) / 1000
+    )
+    for reach in (1000, 20)
+)
 temperatures = st.floats(0.05, 20)
 
 
@@ -81,13 +85,13 @@ def test_the_hinge_loss_is_a_sum_and_not_a_mean():
 @given(any_scores, temperatures, temperatures)
 def test_each_step_of_softmax_follows_from_the_one_before(scores, calibration, heat):
     steps = softmax_steps(scores, calibration, heat)
-    assert steps.scaled == pytest.approx(scores / (calibration * heat))
+    assert steps.scaled == pytest.approx(scores / (calibration * heat), abs=5.1e-4)
     assert steps.exponentials == pytest.approx(np.exp(steps.scaled - steps.shift))
     assert steps.exponentials / steps.total == pytest.approx(steps.probabilities, abs=1e-9)
     assert steps.probabilities.sum() == pytest.approx(1)
 
 
-@given(usual_scores, st.floats(-1000, 1000))
+@given(usual_scores, st.integers(-1000, 1000))
 def test_adding_the_same_to_every_score_changes_no_probability(scores, extra):
     moved = softmax_steps(scores + extra).probabilities
     assert moved == pytest.approx(softmax_steps(scores).probabilities)
@@ -96,7 +100,7 @@ def test_adding_the_same_to_every_score_changes_no_probability(scores, extra):
 @given(usual_scores, st.floats(1, 20))
 def test_heat_never_makes_the_top_answer_surer(scores, heat):
     hot, usual = softmax_steps(scores, heat=heat), softmax_steps(scores)
-    assert hot.probabilities.max() <= usual.probabilities.max() + 1e-12
+    assert hot.probabilities.max() <= usual.probabilities.max() + 5e-4
 
 
 @pytest.mark.parametrize("scores", [[1000, -1000, 0], [-1000] * 3, [1000] * 3])
@@ -154,7 +158,7 @@ def test_the_explained_probabilities_are_the_calibrated_ones_on_the_bars(recogni
     reader = untrained(recognizer, (16,), temperature=1.7)
     trace = Trace(reader, FRAMES[4], normalized=normalized)
     expected = reader.probabilities(FRAMES[4:5], normalized=normalized)[0]
-    assert softmax_steps(trace.scores, 1.7).probabilities == pytest.approx(expected, abs=1e-5)
+    assert softmax_steps(trace.scores, 1.7).probabilities == pytest.approx(expected, abs=5e-4)
     assert trace.paper == pytest.approx(-MEAN / STD if normalized else 0)
 
 
@@ -169,7 +173,9 @@ def test_the_evidence_accounts_for_the_whole_gap_between_two_scores(recognizer, 
         gap = trace.scores[digit] - trace.scores[rival]
         assert evidence.gap == pytest.approx(gap, abs=1e-4)
         explained = evidence.head_start + evidence.in_favour - evidence.against
-        assert explained == pytest.approx(gap, abs=1e-3)
+        assert explained == pytest.approx(gap, abs=1e-9)
+        assert evidence.pixels.sum() == pytest.approx(gap - evidence.head_start, abs=4e-3)
+        assert evidence.in_favour == pytest.approx(evidence.pixels.clip(min=0).sum(), abs=4e-3)
         assert evidence.pixels == pytest.approx(evidence.worth * FRAMES[drawn] / 255, abs=1e-4)
         assert trace.evidence(rival, digit).pixels == pytest.approx(-evidence.pixels)
 
@@ -188,7 +194,7 @@ def test_a_linear_model_has_a_template_for_each_digit_and_they_are_its_evidence(
     trace = Trace(untrained(recognizer, ()), FRAMES[7])
     templates = trace.templates(10)
     assert not trace.hidden
-    assert [template.output for template in templates] == pytest.approx(trace.scores)
+    assert [template.output for template in templates] == pytest.approx(trace.scores, abs=5.1e-4)
     difference = (templates[7].weights - templates[1].weights) / STD
     assert trace.evidence(7, 1).worth == pytest.approx(difference, abs=1e-5)
 

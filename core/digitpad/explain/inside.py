@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from digitpad.explain.softmax import Values
+from digitpad.explain.softmax import PLACES, Values
 from digitpad.ink.framing import SIZE, Frames
 from digitpad.recognizer import Recognizer
 
@@ -23,15 +23,9 @@ class Evidence:
     worth: Picture  # what full ink on each pixel adds to the gap
     pixels: Picture  # ink times worth: each pixel's share of the gap
     head_start: float  # the gap on a blank page
+    in_favour: float  # the sum of the positive shares
+    against: float  # the size of the negative ones' sum
     gap: float  # the first digit's score minus the second's
-
-    @property
-    def in_favour(self) -> float:
-        return float(self.pixels.clip(min=0).sum())
-
-    @property
-    def against(self) -> float:
-        return float(-self.pixels.clip(max=0).sum())
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +52,7 @@ class Trace:
 
     @cached_property
     def scores(self) -> Values:
-        return self._layers[-1][0].cpu().double().numpy()
+        return self._layers[-1][0].cpu().double().numpy().round(PLACES)
 
     @cached_property
     def inputs(self) -> Picture:
@@ -95,9 +89,12 @@ class Trace:
             before, after = weights[layer] @ changes[layer], changes[layer + 1]
             slopes = torch.where(before.abs() > NO_CHANGE, after / before, 0).clamp(0, 1)
             worth = (worth * slopes) @ weights[layer]
-        gap, head_start = (self._layers[-1][:, digit] - self._layers[-1][:, rival]).tolist()
+        pixels, blank = _picture(worth * changes[0]), self._layers[-1][1]
+        gap = float(self.scores[digit] - self.scores[rival])
+        parts = [blank[digit] - blank[rival], pixels.clip(min=0).sum(), pixels.clip(max=0).sum()]
+        head_start, pro, contra = _rounded_to_sum([float(part) for part in parts], gap)
         return Evidence(
-            _picture(worth * (self.ink - self.paper)), _picture(worth * changes[0]), head_start, gap
+            _picture(worth * (self.ink - self.paper)), pixels, head_start, pro, -contra, gap
         )
 
 
@@ -107,6 +104,13 @@ def centre_of_mass(frame: Frames) -> tuple[float, float] | None:
     if not mass:
         return None
     return float(frame.sum(axis=0) @ places / mass), float(frame.sum(axis=1) @ places / mass)
+
+
+def _rounded_to_sum(parts: list[float], total: float) -> list[float]:
+    """Rounded parts can miss their total in the last decimal. The largest makes that up."""
+    rounded = np.round(parts, PLACES)
+    rounded[np.abs(rounded).argmax()] += total - rounded.sum()
+    return rounded.tolist()
 
 
 def _picture(values: torch.Tensor) -> Picture:

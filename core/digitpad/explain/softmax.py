@@ -12,6 +12,8 @@ Values = NDArray[np.float64]  # one number for each class
 
 # exp overflows a 32-bit float from 89 on, and rounds to nothing about as far below zero.
 MAX_EXPONENT = 80.0
+# Scores are cut to the decimals that are shown, so that a calculator gives the very same chain.
+PLACES = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +32,9 @@ class SoftmaxSteps:
 
 def softmax_steps(scores: ArrayLike, calibration: float = 1.0, heat: float = 1.0) -> SoftmaxSteps:
     """T is the model's `calibration` times `heat`, the temperature that a student chooses."""
-    logits = np.array(scores, np.float64)
+    logits = np.array(scores, np.float64).round(PLACES)
     temperature = calibration * heat
-    scaled = logits / temperature
+    scaled = (logits / temperature).round(PLACES)
     top = float(scaled.max())
     shift = top if abs(top) > MAX_EXPONENT else 0.0
     exponentials = np.exp(scaled - shift)
@@ -44,7 +46,7 @@ def softmax_steps(scores: ArrayLike, calibration: float = 1.0, heat: float = 1.0
         exponents=scaled - shift,
         exponentials=exponentials,
         total=float(exponentials.sum()),
-        probabilities=softmax(torch.from_numpy(logits), temperature).numpy(),
+        probabilities=softmax(torch.from_numpy(scaled)).numpy(),
     )
 
 

@@ -25,14 +25,16 @@ class CorrectionBar(QWidget):
         self.status = theme.caption(READY, wrap=False)
         self.status.setMinimumWidth(self.status.fontMetrics().horizontalAdvance(LEARNING) + 4)
         self.digits = [self._digit_button(name) for name in DIGIT_NAMES]
-        self.undo = QToolButton(text="Undo", autoRaise=True)
+        self.undo = QToolButton(autoRaise=True)
+        self.undo.setText("Undo")
         self.undo.setAccessibleName("Undo the last correction")
         keys = UNDO_KEYS.toString(QKeySequence.SequenceFormat.NativeText)
         self.undo.setToolTip(f"Take back the last correction ({keys})")
         self.undo.clicked.connect(self._undo)
         QShortcut(UNDO_KEYS, self, self.undo.click, autoRepeat=False)
 
-        layout = QHBoxLayout(self, spacing=2)
+        layout = QHBoxLayout(self)
+        layout.setSpacing(2)
         layout.setContentsMargins(0, 2, 0, 2)
         for widget in (self.status, *self.digits, self.undo):
             layout.addWidget(widget)
@@ -42,7 +44,9 @@ class CorrectionBar(QWidget):
         self._show_state()
 
     def _digit_button(self, name: str) -> QToolButton:
-        button = QToolButton(text=name, minimumWidth=DIGIT_WIDTH)
+        button = QToolButton()
+        button.setText(name)
+        button.setMinimumWidth(DIGIT_WIDTH)
         button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         button.setAccessibleName(f"The right digit is {name}")
         button.setToolTip(f"Save this as a {name} and teach the model (press {name})")

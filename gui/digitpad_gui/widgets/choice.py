@@ -64,7 +64,8 @@ class Choice(QWidget):
         super().__init__(accessibleName=name)
         self.chips = [Chip(option, padding) for option in options]
         self._group = QButtonGroup(self)
-        layout = QHBoxLayout(self, spacing=1)
+        layout = QHBoxLayout(self)
+        layout.setSpacing(1)
         layout.setContentsMargins(0, 0, 0, 0)
         for index, chip in enumerate(self.chips):
             chip.setAccessibleName(f"{name}: {chip.text()}")

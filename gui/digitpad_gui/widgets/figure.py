@@ -6,7 +6,16 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPolygonF,
+)
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from digitpad_gui import theme
@@ -15,7 +24,7 @@ from digitpad_gui.widgets.images import to_qimage
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 MIDDLE = Qt.AlignmentFlag.AlignCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-SMALL, BODY, LARGE, HUGE = 11, 13, 16, 24  # sizes of type, in a figure's own units
+TINY, SMALL, BODY, LARGE, HUGE = 8, 12, 13, 16, 24  # sizes of type, in a figure's own units
 MIN_ZOOM = 0.8  # any smaller and the type is hard to read, so the page scrolls instead
 
 ARROWS: dict[int, tuple[int, int]] = {
@@ -27,12 +36,11 @@ ARROWS: dict[int, tuple[int, int]] = {
 
 
 @cache
-def _font(size: int, bold: bool) -> QFont:
-    font = theme.font(bold=bold)
-    font.setPixelSize(size)
+def _type(size: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
+    font = theme.pixel_font(size, bold=bold)
     font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
     font.setFeature(QFont.Tag("tnum"), 1)  # digits of one width, so that columns line up
-    return font
+    return font, QFontMetricsF(font)
 
 
 class Sketch(QPainter):
@@ -53,17 +61,28 @@ class Sketch(QPainter):
         size: int = BODY,
         bold: bool = False,
     ) -> None:
+        """A line that is too long for its box gets smaller type. An empty box is just a place."""
         self.words.append(text)
-        self.setFont(_font(size, bold))
+        font, metrics = _type(size, bold)
+        if box.width() > 0 and not align & Qt.TextFlag.TextWordWrap:
+            needed = metrics.size(0, text).width()
+            if needed > box.width():
+                font, _ = _type(max(int(size * box.width() / needed), TINY), bold)
+        self.setFont(font)
         self.setPen(colour or self.colours.text)
         self.drawText(box, align | Qt.TextFlag.TextDontClip, text)
 
     def note(self, box: QRectF, text: str, align: Qt.AlignmentFlag = MIDDLE) -> None:
         self.write(box, text, align, self.colours.muted, SMALL)
 
+    def titled(self, box: QRectF, title: str, note: str, align: Qt.AlignmentFlag = MIDDLE) -> None:
+        top, bottom = rows(box, [0, 0])
+        self.write(top, title, align, bold=True)
+        self.note(bottom, note, align)
+
     def paragraph(self, box: QRectF, text: str, colour: QColor | None = None) -> None:
         align = Qt.AlignmentFlag(LEFT | Qt.TextFlag.TextWordWrap)
-        self.write(box, text, align, colour or self.colours.muted, SMALL + 1)
+        self.write(box, text, align, colour or self.colours.muted, SMALL)
 
     def block(self, box: QRectF, colour: QColor, radius: float = 3) -> None:
         self.setPen(Qt.PenStyle.NoPen)
@@ -130,7 +149,8 @@ class Figure(QWidget):
         raise NotImplementedError
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with Sketch(self) as sketch:
+        sketch = Sketch(self)
+        with sketch:
             sketch.scale(self.zoom, self.zoom)
             self.draw(sketch, self.area)
         # A screen reader gets everything that is written in the figure, in order.

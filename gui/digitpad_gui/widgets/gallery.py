@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QListView, QStyle, QStyledItemDelegate, QS
 from digitpad.ink.framing import SIZE, Frames
 from digitpad_gui import theme
 from digitpad_gui.widgets.images import to_qimage
+from digitpad_gui.widgets.pages import yielding
 
 PICTURE = 2 * SIZE  # a whole multiple, so that every pixel is the same size
 PADDING = 4
@@ -67,6 +68,7 @@ class Gallery(QListView):
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setUniformItemSizes(True)
         self.setSpacing(1)
+        yielding(self, 2 * PICTURE)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
 

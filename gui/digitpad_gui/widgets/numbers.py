@@ -7,13 +7,18 @@ def fixed(value: float, places: int = 2, *, plus: bool = False) -> str:
     return f"{value:{'+' * plus}z,.{places}f}".replace("-", "−")
 
 
+def tabular(value: float, places: int) -> str:
+    """For a narrow column, where a number in the hundreds has room for just one decimal."""
+    return fixed(value, places if abs(value) < 100 else 1)
+
+
 def amount(value: float) -> str:
-    """A positive number of any size, to four figures, or to three with a power of ten."""
+    """A positive number of any size, to four figures or more."""
     if value == 0:
         return "0"
     if 1e-3 <= value < 1e6:
         return f"{value:,.0f}" if value >= 999.95 else f"{value:#.4g}"
-    mantissa, exponent = f"{value:.2e}".split("e")
+    mantissa, exponent = f"{value:.3e}".split("e")
     return f"{mantissa}×10{str(int(exponent)).translate(_RAISED)}"
 
 

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QScrollArea,
+    QSizePolicy,
     QStackedWidget,
     QVBoxLayout,
     QWidget,
@@ -21,11 +22,13 @@ from digitpad_gui import theme
 from digitpad_gui.widgets.choice import Choice
 
 STRETCH = None  # in a `row`, the space that pushes the rest apart
+PAGE_MARGIN = 10
 
 
 def row(*parts: QWidget | QLayout | str | None) -> QHBoxLayout:
     """Widgets from left to right. Text becomes a label for the widget after it."""
-    layout = QHBoxLayout(spacing=theme.GAP)
+    layout = QHBoxLayout()
+    layout.setSpacing(theme.GAP)
     for part, following in zip(parts, [*parts[1:], None], strict=True):
         if isinstance(part, str):
             label = theme.label(part)
@@ -61,8 +64,15 @@ def sentence() -> QLabel:
     return label
 
 
+def yielding(widget: QWidget, least_height: int) -> None:
+    """Let a widget shrink, rather than have its panel scroll to give it the height it prefers."""
+    widget.setMinimumHeight(least_height)
+    widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+
+
 def menu_button(text: str, tip: str, actions: dict[str, Callable[[], object]]) -> QPushButton:
-    button = QPushButton(text, toolTip=tip)
+    button = QPushButton(text)
+    button.setToolTip(tip)
     menu = QMenu(button)
     for name, action in actions.items():
         menu.addAction(name, action)
@@ -82,7 +92,7 @@ class Panel(QScrollArea):
 
     def fill(self, *parts: QWidget | QLayout) -> QVBoxLayout:
         contents = QWidget()
-        layout = column(contents, *parts, margin=theme.MARGIN)
+        layout = column(contents, *parts, margin=PAGE_MARGIN)
         self.setWidget(contents)
         return layout
 

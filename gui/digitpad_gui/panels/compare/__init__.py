@@ -4,9 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton
+from PySide6.QtWidgets import QCheckBox
 
-from digitpad.history import export_history
+from digitpad.comparing import export_history
 from digitpad.network.card import Card
 from digitpad.storage import write_atomically
 from digitpad_gui import theme
@@ -38,6 +38,8 @@ class ComparePanel(Panel):
             "Save the ticked runs as a picture or a spreadsheet",
             {"&Plot as PNG…": self._ask_for_png, "&History as CSV…": self._ask_for_csv},
         )
+        self.measure.setToolTip("What the curves show")
+        self.clock.setToolTip("By epochs shows how well a run learns, and by seconds how cheaply")
         self.caption, self.advice = theme.caption(), theme.caption()
         self.curves, self.runs = Curves(), RunsTable()
         controls = row(self.measure, "by", self.clock, STRETCH, self.log_scale, self.export)
@@ -51,9 +53,9 @@ class ComparePanel(Panel):
             self.clock.chosen,
             self.log_scale.toggled,
             self.runs.changed,
-            self.curves.restyled,
         ):
             signal.connect(self._plot)
+        self.curves.restyled.connect(self.runs.show_ticks)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -76,8 +78,10 @@ class ComparePanel(Panel):
         self.export.setEnabled(bool(self.runs.ticked))
 
     def _advice(self, cards: list[Card], shows_loss: bool) -> str:
-        if self.runs.topLevelItemCount() < 2:
+        if self.runs.topLevelItemCount() < 2 and cards:
             return "Train a model, and its curve joins this one."
+        if not cards:
+            return "Tick a run to see its curve."
         if not shows_loss and len({card.test_set for card in cards}) > 1:
             return "These runs were tested on different digits, so compare them with care."
         if shows_loss and len({card.recipe.loss for card in cards}) > 1:

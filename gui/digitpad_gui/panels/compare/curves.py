@@ -6,9 +6,10 @@ from PySide6.QtCore import QBuffer, QPoint, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
-from digitpad.history import Clock, Measure, curve
+from digitpad.comparing import Clock, Measure, curve
 from digitpad.library import Entry
 from digitpad_gui import theme
+from digitpad_gui.widgets.pages import yielding
 from digitpad_gui.widgets.plots import Plot
 
 MEASURES: dict[Measure, str] = {
@@ -28,7 +29,7 @@ class Curves(Plot):
         super().__init__("The curves of the ticked runs", CLOCKS["epochs"], MEASURES["loss"])
         self.legend = self.plotItem.addLegend(verSpacing=-6)
         self.legend.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
-        self.setMinimumHeight(180)
+        yielding(self, 180)
 
     def show_runs(
         self, runs: list[tuple[int, Entry]], measure: Measure, clock: Clock, is_log: bool

@@ -1,17 +1,26 @@
 """The table of the library's runs, in which some are ticked."""
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from digitpad.library import Entry
 from digitpad.training.presets import describe
 from digitpad_gui import theme
+from digitpad_gui.widgets.figure import RIGHT
 from digitpad_gui.widgets.numbers import percent
+from digitpad_gui.widgets.pages import yielding
 
 MOST_RUNS = len(theme.LIGHT.series)  # one for each colour; more curves could not be told apart
 FIRST_RUNS = 3  # the newest, ticked to begin with
+SWATCH = 10  # pixels
 NAME, RECIPE, TIME, ACCURACY = range(4)
+
+
+def _swatch(colour: QColor) -> QIcon:
+    swatch = QPixmap(SWATCH, SWATCH)
+    swatch.fill(colour)
+    return QIcon(swatch)
 
 
 class _Run(QTreeWidgetItem):
@@ -27,9 +36,7 @@ class _Run(QTreeWidgetItem):
         for column, tip in enumerate(tips):
             self.setToolTip(column, theme.plain_tooltip(tip))
         for column in TIME, ACCURACY:
-            self.setTextAlignment(
-                column, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-            )
+            self.setTextAlignment(column, RIGHT)
 
     def __lt__(self, other: "_Run") -> bool:  # type: ignore[override]
         column = self.treeWidget().sortColumn()
@@ -42,7 +49,11 @@ class RunsTable(QTreeWidget):
     changed = Signal()
 
     def __init__(self) -> None:
-        super().__init__(rootIsDecorated=False, uniformRowHeights=True, allColumnsShowFocus=True)
+        super().__init__()
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
+        self.setAllColumnsShowFocus(True)
+        yielding(self, 5 * self.fontMetrics().height())
         self._slots: dict[str, int] = {}  # by model ID, from the longest ticked to the latest
         self._entries: dict[str, Entry] = {}
         self.setAccessibleName("Runs to compare")
@@ -52,10 +63,9 @@ class RunsTable(QTreeWidget):
         for column in NAME, RECIPE:
             self.header().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
         for column in TIME, ACCURACY:
-            self.headerItem().setTextAlignment(column, Qt.AlignmentFlag.AlignRight)
+            self.headerItem().setTextAlignment(column, RIGHT)
             self.setColumnWidth(column, self.fontMetrics().horizontalAdvance("Accuracy") + 30)
         self.header().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        self.setSortingEnabled(True)
         self.itemChanged.connect(self._on_ticked)
 
     @property
@@ -73,12 +83,14 @@ class RunsTable(QTreeWidget):
         for model_id in arrived[-FIRST_RUNS:]:
             self._tick(model_id)
         self.clear()
+        self.setSortingEnabled(False)  # or Qt would insert them back to front
         self.addTopLevelItems([_Run(entry) for entry in reversed(readable.values())])
-        self._show_ticks()
+        self.setSortingEnabled(True)
+        self.show_ticks()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Space ticks only in the first column, so the cursor is kept there.
-        self.setCurrentItem(self.currentItem(), NAME)
+        self.setCurrentIndex(self.currentIndex().siblingAtColumn(NAME))
         super().keyPressEvent(event)
 
     def _tick(self, model_id: str) -> None:
@@ -89,14 +101,15 @@ class RunsTable(QTreeWidget):
     def _on_ticked(self, run: _Run) -> None:
         if self._slots.pop(run.entry.id, None) is None:
             self._tick(run.entry.id)
-        self._show_ticks()
+        self.show_ticks()
 
-    def _show_ticks(self) -> None:
+    def show_ticks(self) -> None:
+        series = theme.colours().series
         with QSignalBlocker(self):
             for run in map(self.topLevelItem, range(self.topLevelItemCount())):
                 assert isinstance(run, _Run)
-                is_ticked = run.entry.id in self._slots
-                run.setCheckState(
-                    NAME, Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked
-                )
+                slot, state = self._slots.get(run.entry.id), Qt.CheckState
+                run.setCheckState(NAME, state.Unchecked if slot is None else state.Checked)
+                swatch = QColor(Qt.GlobalColor.transparent) if slot is None else series[slot]
+                run.setIcon(NAME, _swatch(swatch))
         self.changed.emit()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from digitpad.errors import DigitpadError
 from digitpad.evaluation import Evaluation, evaluate
@@ -59,7 +59,7 @@ class EvaluatePanel(Panel):
 
         self.mistakes, self.reliability = MistakesPage(session), ReliabilityDiagram()
         confidence = QWidget()
-        words = "An honest model's bars reach the dashed line: when it says 70%, it is right 70% of the time."
+        words = "An honest model's bars end on the dashed line: when it says 70%, it is 70% right."
         column(confidence, theme.caption(words), self.reliability)
         self.pages = Pages("View", {"Mistakes": self.mistakes, "Confidence": confidence})
         self.headline, self.detail = theme.label(scale=1.6, bold=True), sentence()
@@ -81,9 +81,8 @@ class EvaluatePanel(Panel):
         )
         summary = row(self.headline, self.detail)
         summary.setStretch(1, 1)
-        self.fill(row(self.pages.choice, STRETCH, self.test_on), summary, self._body).setStretch(
-            2, 1
-        )
+        layout = self.fill(row(self.pages.choice, STRETCH, self.test_on), summary, self._body)
+        layout.setStretchFactor(self._body, 1)
 
         session.model_changed.connect(self._outdate)
         Teacher.of(session).samples_changed.connect(self._on_samples_changed)
@@ -135,7 +134,7 @@ class EvaluatePanel(Panel):
 
     def _on_failure(self, message: str) -> None:
         self.evaluation = None
-        self._say(f"Nothing could be tested: {message}")
+        self._say(f"Nothing could be tested: {message}\n\nChoose other digits under “Test on”.")
 
     def _say(self, text: str) -> None:
         self.headline.clear()

@@ -10,7 +10,7 @@ from digitpad.network.card import CLASSES
 from digitpad_gui import theme
 from digitpad_gui.widgets.figure import (
     ARROWS,
-    MIDDLE,
+    LARGE,
     RIGHT,
     SMALL,
     Figure,
@@ -21,9 +21,9 @@ from digitpad_gui.widgets.figure import (
 )
 from digitpad_gui.widgets.numbers import percent
 
-SIDE_NAME, DIGITS, ACCURACY = 18, 20, 54  # widths of the columns around the cells
+SIDE_NAME, DIGITS, ACCURACY = 18, 20, 58  # widths of the columns around the cells
 FAINTEST, DEEPEST = 0.16, 0.8  # the shade of a single mistake, and of the commonest
-TALLEST_CELL = 1.2  # times its width
+TALLEST_CELL = 1.35  # times its width
 
 Cell = tuple[int, int]  # the true digit and the answer
 
@@ -84,9 +84,9 @@ class ConfusionMatrix(Figure):
                 sketch.block(place, fill)
                 if count:
                     text = str(count) if count < 10_000 else f"{count // 1000}k"
-                    sketch.write(place, text, MIDDLE, size=SMALL - (count > 999))
+                    sketch.write(place, text, size=SMALL if label == answer else LARGE - 1)
             text = "–" if accuracy is None else percent(accuracy, 1)
-            sketch.write(cell(accuracies, line), text, RIGHT, size=SMALL + 1)
+            sketch.write(cell(accuracies, line), text, RIGHT)
         if self.cell:
             sketch.outline(cell(across[self.cell[1]], down[self.cell[0]]), colours.text, 2)
         elif self.hasFocus():

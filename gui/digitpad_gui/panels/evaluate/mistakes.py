@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QModelIndex
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from digitpad.evaluation import Evaluation
 from digitpad_gui import theme
@@ -24,28 +24,28 @@ class MistakesPage(QWidget):
         self.gallery.setToolTip("Click a digit, or press Enter, to put it through Explain.")
         self.gallery.setMinimumWidth(150)
         self.title = theme.label(bold=True, wrap=True)
-        self.all_mistakes = QPushButton("All mistakes", flat=True)
+        self.all_mistakes = theme.button(
+            "All mistakes", "Leave this cell", lambda: self.matrix.choose(None), flat=True
+        )
         header = row(self.title, self.all_mistakes)
         header.setStretch(0, 1)
         self.title.setMinimumHeight(self.all_mistakes.sizeHint().height())
-        body = row(self.matrix, column(None, header, self.gallery))
+        digits = column(None, header, self.gallery)
+        digits.setStretchFactor(self.gallery, 1)
+        body = row(self.matrix, digits)
         body.setSpacing(theme.MARGIN)
         body.setStretch(0, 3)
         body.setStretch(1, 2)
         words = "Every count off the diagonal is a mistake: click one to see the digits behind it."
-        column(self, theme.caption(words), body)
+        column(self, theme.caption(words), body).setStretchFactor(body, 1)
 
         self.matrix.chosen.connect(self._show_digits)
-        self.all_mistakes.clicked.connect(self._show_all_mistakes)
         self.gallery.clicked.connect(self._explain)
         self.gallery.activated.connect(self._explain)
 
     def show_evaluation(self, evaluation: Evaluation) -> None:
         self.matrix.evaluation = evaluation
         self.matrix.choose(self.matrix.cell)
-
-    def _show_all_mistakes(self) -> None:
-        self.matrix.choose(None)
 
     def _show_digits(self) -> None:
         evaluation, cell = self.matrix.evaluation, self.matrix.cell

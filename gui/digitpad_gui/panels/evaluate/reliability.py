@@ -37,14 +37,14 @@ class ReliabilityDiagram(Figure):
 
     def draw(self, sketch: Sketch, area: QRectF) -> None:
         if self.evaluation:
-            chart, figures = columns(strip(area, min(area.height(), 430)), [0, 176], 34)
-            self._draw_chart(sketch, chart.adjusted(42, 26, 0, -66), self.evaluation)
+            chart, figures = columns(strip(area, min(area.height(), 460)), [0, 190], 34)
+            self._draw_chart(sketch, chart.adjusted(42, 38, 0, -66), self.evaluation)
             self._draw_figures(sketch, figures, self.evaluation)
 
     def _draw_chart(self, sketch: Sketch, plot: QRectF, evaluation: Evaluation) -> None:
         colours, at = sketch.colours, axes(plot, (0, 1), (0, 1))
         sketch.note(
-            QRectF(plot.left() - 40, plot.top() - 26, 0, 16), "How often it was right", LEFT
+            QRectF(plot.left() - 40, plot.top() - 38, 0, 16), "How often it was right", LEFT
         )
         for tick in TICKS:
             left, foot = at(0, tick) - QPointF(6, 0), at(tick, 0) + QPointF(0, 12)
@@ -57,11 +57,11 @@ class ReliabilityDiagram(Figure):
             bar = QRectF(at(bin_.low, bin_.accuracy), at(bin_.high, 0)).adjusted(1.5, -1, -1.5, 0)
             sketch.block(bar, theme.faded(colours.accent, 0.3 if bin_.count < FEW else 0.9), 2)
             count = QRectF(bar.left(), bar.top() - 15, bar.width(), 14)
-            sketch.write(count, f"{bin_.count:,}", colour=colours.muted, size=SMALL - 1)
+            sketch.write(count, f"{bin_.count:,}", colour=colours.muted, size=SMALL)
         sketch.line(QLineF(at(0, 0), at(1, 1)), colours.text, dashed=True)
         name, key = rows(QRectF(plot.left(), plot.bottom() + 24, plot.width(), 42), [16, 0], 6)
         sketch.note(name, "How sure it said it was")
-        sketch.note(key, f"Above each bar is its count of answers. Pale bars have under {FEW}.")
+        sketch.note(key, f"Each bar counts its answers; a pale one has under {FEW}.")
 
     def _draw_figures(self, sketch: Sketch, box: QRectF, evaluation: Evaluation) -> None:
         gap, *verdicts = rows(strip(box, 330), [110, 0, 0, 0], 8)

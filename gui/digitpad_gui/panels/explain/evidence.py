@@ -3,6 +3,7 @@
 from PySide6.QtCore import QLineF, QRectF, QSize
 
 from digitpad.explain.inside import Evidence
+from digitpad.explain.softmax import PLACES
 from digitpad_gui.panels.explain.page import Page, SubjectFigure
 from digitpad_gui.panels.explain.subject import Subject
 from digitpad_gui.widgets.choice import DigitChoice
@@ -37,12 +38,8 @@ class EvidenceFigure(SubjectFigure):
         side = min(side, area.height() - 205)
         area = strip(area, min(area.height(), side + 250))
         title, maps, notes, sums = rows(area, [32, side, 36, 0], 6)
-        question = (
-            f"Why {digit} and not {rival}?"
-            if evidence.gap >= 0
-            else f"Why not {digit}, but {rival}?"
-        )
-        sketch.write(title, question, size=LARGE + 2, bold=True)
+        first, second = (digit, rival) if evidence.gap >= 0 else (rival, digit)
+        sketch.write(title, f"Why {first} and not {second}?", size=LARGE + 2, bold=True)
         self._draw_maps(sketch, maps, notes, evidence)
         self._draw_sum(sketch, sums.adjusted(0, 6, 0, 0), evidence)
 
@@ -58,40 +55,32 @@ class EvidenceFigure(SubjectFigure):
             sketch.write(place, sign, MIDDLE, colours.muted, HUGE)
         for place, name, note in (
             (ink, "Ink", "what the network sees"),
-            (worth, "Worth", "what ink counts for on each pixel"),
+            (worth, "Worth", "what ink counts for there"),
             (shares, "Evidence", f"blue for {digit}, orange for {rival}"),
         ):
-            top, bottom = rows(cell(place, notes), [0, 0])
-            sketch.write(top, name, bold=True)
-            sketch.note(bottom, note)
+            sketch.titled(cell(place, notes), name, note)
 
     def _draw_sum(self, sketch: Sketch, box: QRectF, evidence: Evidence) -> None:
         """A waterfall: each bar starts where the one above it ends."""
-        colours, scores, (digit, rival) = (
-            sketch.colours,
-            self.subject.trace.scores,
-            self.subject.pair,
-        )
-        start, peak, gap = (
-            evidence.head_start,
-            evidence.head_start + evidence.in_favour,
-            evidence.gap,
-        )
+        colours, (digit, rival) = sketch.colours, self.subject.pair
+        start, gap = evidence.head_start, evidence.gap
+        peak = start + evidence.in_favour
         low, high = min(0, start, gap), max(0, peak)
         span = high - low or 1
-        both = f"{fixed(scores[digit])} to {fixed(scores[rival])}"
+        both = " to ".join(fixed(self.subject.trace.scores[d], PLACES) for d in (digit, rival))
         steps = [
             (f"{digit}’s lead on a blank page", 0, start, colours.neutral),
             (f"Ink that speaks for {digit}", start, peak, colours.accent),
             (f"Ink that speaks for {rival}", peak, gap, colours.series[1]),
-            (f"{digit}’s lead in score, {both}", 0, gap, colours.text),
+            (f"{digit}’s lead, {both}", 0, gap, colours.text),
         ]
-        names, numbers, bars = columns(box, [244, 60, 0], 12)
+        names, numbers, bars = columns(box, [230, 70, 0], 12)
         lines = rows(box, [0] * len(steps))
         for line, (name, begin, end, colour) in zip(lines, steps, strict=True):
             is_total = line is lines[-1]
             sketch.write(cell(names, line), name, LEFT, bold=is_total)
-            sketch.write(cell(numbers, line), fixed(end - begin, plus=True), RIGHT, bold=is_total)
+            number = fixed(end - begin, PLACES, plus=True)
+            sketch.write(cell(numbers, line), number, RIGHT, bold=is_total)
             sketch.bar(
                 strip(cell(bars, line), 13), (begin - low) / span, (end - low) / span, colour
             )
@@ -105,14 +94,16 @@ class EvidencePage(Page):
         self.figure = EvidenceFigure(subject, "The evidence between two digits")
         super().__init__(
             self.figure,
-            "Each inked pixel pushes toward one digit or the other, and the pushes add up to the lead.",
+            "Each inked pixel pushes toward one digit or the other, and the pushes add up.",
         )
         self.figure.setToolTip(
             "The shares come from DeepLIFT's rescale rule, measured from a blank page.\n"
             "With hidden layers, a pixel's worth depends on the rest of the drawing."
         )
-        self.digit, self.rival = DigitChoice("Why this digit"), DigitChoice("And not this digit")
-        self.fill(self.figure, row(STRETCH, "Why", self.digit, "and not", self.rival, STRETCH))
+        self.digit, self.rival = DigitChoice("Weigh this digit"), DigitChoice("Against this digit")
+        for choice in self.digit, self.rival:
+            choice.setToolTip("Choose any two digits to see what tells them apart.")
+        self.fill(self.figure, row(STRETCH, "Weigh", self.digit, "against", self.rival, STRETCH))
         self.digit.chosen.connect(self._set_pair)
         self.rival.chosen.connect(self._set_pair)
 

@@ -12,15 +12,15 @@ from digitpad.ink.framing import BOX, CENTRE, MEAN, SIZE, STD
 from digitpad_gui import theme
 from digitpad_gui.panels.explain.page import Page, SubjectFigure
 from digitpad_gui.panels.explain.subject import Subject
-from digitpad_gui.widgets.figure import ARROWS, MIDDLE, SMALL, Sketch, columns, rows, square
+from digitpad_gui.widgets.figure import ARROWS, BODY, MIDDLE, Sketch, columns, rows, square
 from digitpad_gui.widgets.numbers import fixed
 
 REACH = 3  # pixels on each side of the chosen one in the magnified patch
 PATCH = 2 * REACH + 1
 SWITCHES = {
-    "scale": ("Scale", f"Fits the ink into {BOX}×{BOX}. Off: try a tiny digit."),
-    "centre": ("Centre", "Balances the ink on the middle. Off: try a corner."),
-    "normalize": ("Normalize", "Gives pixels the range that training used. Off: the ink fades."),
+    "scale": ("Scale", f"Fits the ink into {BOX}×{BOX}. Turn it off and draw a tiny digit."),
+    "centre": ("Centre", "Balances the ink on the middle. Turn it off and draw in a corner."),
+    "normalize": ("Normalize", "Gives the pixels the range that training used."),
 }
 FRAMING = ("scale", "centre")
 
@@ -42,12 +42,11 @@ class InputFigure(SubjectFigure):
         value = fixed(self.subject.trace.inputs[self.row, self.column])
         normalized = self.subject.session.switches.normalize
         working = f"({ink} ÷ 255 − {MEAN}) ÷ {STD}" if normalized else f"{ink} ÷ 255"
-        top, bottom = rows(whole_note, [0, 0])
-        sketch.write(top, f"{SIZE} × {SIZE} = {SIZE * SIZE} pixels", bold=True)
-        sketch.note(bottom, "The dot is the centre of mass; the cross is where it belongs.")
-        top, bottom = rows(patch_note, [0, 0])
-        sketch.write(top, f"{working} = {value}", bold=True)
-        sketch.note(bottom, f"The input for row {self.row + 1}, column {self.column + 1}.")
+        sketch.titled(
+            whole_note, f"{SIZE} × {SIZE} = {SIZE * SIZE} pixels", "The dot is the centre of mass."
+        )
+        place = f"The input for row {self.row + 1}, column {self.column + 1}."
+        sketch.titled(patch_note, f"{working} = {value}", place)
 
     def _places(self, area: QRectF) -> list[QRectF]:
         halves = [rows(half, [0, 40], 6) for half in columns(area, [0, 0], 24)]
@@ -85,7 +84,7 @@ class InputFigure(SubjectFigure):
         for (row, column), ink in np.ndenumerate(inks):
             place = QRectF(box.left() + column * side, box.top() + row * side, side, side)
             colour = QColor(Qt.GlobalColor.black if ink > 127 else Qt.GlobalColor.white)
-            sketch.write(place, str(ink), MIDDLE, colour if ink else theme.DARK.neutral, SMALL + 1)
+            sketch.write(place, str(ink), MIDDLE, colour if ink else theme.DARK.neutral, BODY)
         chosen = QRectF(box.topLeft(), QSize(1, 1).toSizeF() * side)
         chosen.translate((self.column - left) * side, (self.row - top) * side)
         sketch.outline(chosen, theme.DARK.accent, 4 if self.hasFocus() else 2.5)
@@ -124,24 +123,26 @@ class InputPage(Page):
         self._notes = {key: theme.caption() for key in SWITCHES}
         grid = QGridLayout()
         grid.setHorizontalSpacing(theme.MARGIN)
-        grid.setVerticalSpacing(0)
+        grid.setVerticalSpacing(2)
         for index, (key, switch) in enumerate(self.switches.items()):
             switch.setToolTip("For this lesson only: nothing that is saved is affected.")
+            switch.setAccessibleName(SWITCHES[key][0])
             switch.clicked.connect(self._set_switches)
             grid.addWidget(switch, 0, index)
             grid.addWidget(self._notes[key], 1, index, Qt.AlignmentFlag.AlignTop)
             grid.setColumnStretch(index, 1)
         self.fill(self.figure, grid)
-        subject.session.switches_changed.connect(self.show_controls)
 
     def show_controls(self) -> None:
         session = self.subject.session
         has_no_strokes = session.glyph is not None and not session.glyph.strokes
         for key, switch in self.switches.items():
             is_moot = has_no_strokes and key in FRAMING
-            switch.setChecked(getattr(session.switches, key))
+            (title, note), is_on = SWITCHES[key], getattr(session.switches, key)
+            switch.setChecked(is_on)
+            switch.setText(title if is_on else f"{title}: OFF")
             self._notes[key].setText(
-                "No effect here: this digit came ready framed." if is_moot else SWITCHES[key][1]
+                "No effect: this digit came ready framed." if is_moot else note
             )
 
     def _set_switches(self) -> None:

@@ -5,15 +5,14 @@ import math
 import numpy as np
 from PySide6.QtCore import QRectF
 
+from digitpad.explain.softmax import PLACES
 from digitpad.network.card import CLASSES, INPUTS
 from digitpad_gui.panels.explain.page import Page, SubjectFigure
 from digitpad_gui.panels.explain.subject import Subject
 from digitpad_gui.widgets.figure import (
-    BODY,
     LARGE,
     MIDDLE,
     RIGHT,
-    SMALL,
     Sketch,
     cell,
     centred,
@@ -22,14 +21,24 @@ from digitpad_gui.widgets.figure import (
     square,
     strip,
 )
-from digitpad_gui.widgets.numbers import fixed
+from digitpad_gui.widgets.numbers import tabular
 from digitpad_gui.widgets.shades import blend, full_scale
 
-UNITS_HIGH = 32  # the usual layers, 512 down to 64, then make a funnel of whole columns
+HEIGHTS = (8, 16, 32, 64, 128, 256)  # in units; the usual sizes then make whole columns
 LARGEST_UNIT = 22  # keeps a layer of a few units from filling the page
-INPUT_WIDTH, SCORES_WIDTH = 112, 126
+INPUT_WIDTH, SCORES_WIDTH, SCORES_HEIGHT = 98, 130, 300
 GAPS_WIDTH = 150  # shared by the arrows between the layers
 MOST_TITLED_LAYERS = 4  # with more, there is room only for each one's size
+
+
+def _arrange(sizes: list[int], width: float, height: float) -> tuple[float, int, list[int]]:
+    """The largest side that a unit can have, and then a column's units and each layer's columns."""
+
+    def trial(high: int) -> tuple[float, int, list[int]]:
+        widths = [math.ceil(size / high) for size in sizes]
+        return min(height / high, width / max(sum(widths), 1), LARGEST_UNIT), high, widths
+
+    return max(map(trial, HEIGHTS))
 
 
 class LayersFigure(SubjectFigure):
@@ -40,36 +49,30 @@ class LayersFigure(SubjectFigure):
         sizes = [len(layer) for layer in trace.hidden]
         area = strip(area, min(area.height(), 430))
         titles, body, notes = rows(area, [36, 0, 20], 4)
-        high = max(UNITS_HIGH, math.isqrt(sum(sizes)))
-        widths = [math.ceil(size / high) for size in sizes]
         room = area.width() - INPUT_WIDTH - SCORES_WIDTH
+        unit, high, widths = _arrange(sizes, room - GAPS_WIDTH, body.height())
         tallest = min(high, max(sizes, default=1))
-        unit = min(body.height() / tallest, (room - GAPS_WIDTH) / max(sum(widths), 1), LARGEST_UNIT)
         gap = (room - unit * sum(widths)) / (len(sizes) + 1)
+        spare = max(body.height() - max(tallest * unit, SCORES_HEIGHT), 0) / 2
+        titles, notes = titles.translated(0, spare), notes.translated(0, -spare)
         first, *middle, last = columns(body, [INPUT_WIDTH, *(unit * w for w in widths), 0], gap)
 
-        self._title(sketch, cell(first, titles), "Input", f"{INPUTS} pixels")
+        sketch.titled(cell(first, titles), str(INPUTS), "pixels")
         sketch.picture(square(first), trace.frame)
         for index, place in enumerate(middle):
             self._draw_layer(sketch, index, place, widths[index], unit)
+            wide = place.adjusted(-gap / 2, 0, gap / 2, 0)
             if len(sizes) <= MOST_TITLED_LAYERS:
-                self._title(
-                    sketch, cell(place, titles), f"Layer {index + 1}", f"{sizes[index]} units"
-                )
-                sketch.note(cell(place, notes), f"{trace.firing(index)} on")
+                sketch.titled(cell(wide, titles), str(sizes[index]), "units")
+                sketch.note(cell(wide, notes), f"{trace.firing(index)} on")
             else:
-                sketch.write(cell(place, titles), str(sizes[index]), size=SMALL - 2)
-        self._title(sketch, cell(last, titles), "Scores", f"{CLASSES} digits")
-        self._draw_scores(sketch, strip(last, min(last.height(), 320)))
+                sketch.note(cell(wide, titles), str(sizes[index]))
+        sketch.titled(cell(last, titles), str(CLASSES), "scores")
+        self._draw_scores(sketch, strip(last, min(last.height(), SCORES_HEIGHT)))
         for place in (first, *middle):
             between = QRectF(place.right(), place.top(), gap, place.height())
             arrow = "→" if sizes else "→   z = Wx + b   →"
             sketch.write(between, arrow, MIDDLE, sketch.colours.muted, min(LARGE, int(gap)))
-
-    def _title(self, sketch: Sketch, box: QRectF, title: str, note: str) -> None:
-        top, bottom = rows(box, [0, 0])
-        sketch.write(top, title, size=BODY - 1, bold=True)
-        sketch.note(bottom, note)
 
     def _draw_layer(self, sketch: Sketch, index: int, box: QRectF, wide: int, unit: float) -> None:
         trace, colours = self.subject.trace, sketch.colours
@@ -85,13 +88,13 @@ class LayersFigure(SubjectFigure):
         scores, colours = self.subject.trace.scores, sketch.colours
         reach = 2 * max(float(np.abs(scores).max()), 1e-9)
         for digit, line in enumerate(rows(box, [0] * CLASSES)):
-            name, track, number = columns(line, [14, 0, 46], 4)
+            name, track, number = columns(line, [14, 0, 54], 4)
             wins = digit == self.subject.answer
             sketch.write(name, str(digit), bold=wins)
             sketch.block(strip(track, 12), colours.track)
             colour = colours.accent if wins else colours.neutral
             sketch.bar(strip(track, 12), 0.5, 0.5 + scores[digit] / reach, colour)
-            sketch.write(number, fixed(scores[digit]), RIGHT, bold=wins)
+            sketch.write(number, tabular(scores[digit], PLACES), RIGHT, bold=wins)
 
 
 class LayersPage(Page):

@@ -5,9 +5,9 @@ import math
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QPushButton, QSlider
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSlider
 
-from digitpad.explain.softmax import SoftmaxSteps, on_log_scale
+from digitpad.explain.softmax import PLACES, SoftmaxSteps, Values, on_log_scale
 from digitpad.network.card import CLASSES
 from digitpad_gui import theme
 from digitpad_gui.panels.explain.page import Page, SubjectFigure
@@ -20,12 +20,13 @@ from digitpad_gui.widgets.figure import (
     RIGHT,
     Sketch,
     cell,
+    centred,
     columns,
     rows,
     strip,
 )
-from digitpad_gui.widgets.numbers import amount, fixed
-from digitpad_gui.widgets.pages import STRETCH, row
+from digitpad_gui.widgets.numbers import amount, fixed, tabular
+from digitpad_gui.widgets.pages import row
 
 DECADES = 8  # of the log scale: a trained network's least likely digits lie near 10⁻⁸
 REACHES = (5, 15, 30, 100, 300, MAX_SCORE)  # few ends for the axis, so that it seldom jumps
@@ -33,10 +34,12 @@ HEADROOM = 1.15  # a score at the axis's end widens it, so there is always room 
 NUDGE = 0.5  # of a score, for each press of an arrow key
 SLIDER_STEPS = 20  # for each tenfold change of temperature
 BAR_HEIGHT = 12
+BARS_WIDTHS = (190, 160, 130)  # of the last two columns, beside none, one or two further steps
+SCORE_WIDTH, AMOUNT_WIDTH, CHANCE_WIDTH = 66, 92, 56  # of −1,000.0, 1.234×10⁻¹²³ and 0.1234
 
 
 class SoftmaxFigure(SubjectFigure):
-    ROOM = QSize(660, 400)
+    ROOM = QSize(660, 420)
     selected = Signal()
 
     def __init__(self, subject: Subject) -> None:
@@ -66,75 +69,83 @@ class SoftmaxFigure(SubjectFigure):
         return self._held_reach or next((r for r in REACHES if r >= needed), MAX_SCORE)
 
     def draw_subject(self, sketch: Sketch, area: QRectF) -> None:
-        steps, colours = self.subject.steps, sketch.colours
-        head, body, foot, working, notes = rows(area, [38, 0, 26, 32, 46], 2)
-        exponent = "z" if steps.temperature == 1 else "z ÷ T"
-        middles = [] if steps.temperature == 1 else [("Scaled", exponent, steps.scaled)]
+        steps = self.subject.steps
+        head, body, foot, working, notes = rows(area, [38, 0, 26, 30, 48], 2)
+        # The steps between z and exp, each of which is shown only when it changes something.
+        exponent, between = "z", []
+        if steps.temperature != 1:
+            exponent = "z ÷ T"
+            between.append(("Scaled", f"z ÷ {steps.temperature:g}", steps.scaled))
         if steps.shift:
             exponent += " − top"
-            middles.append(("Shifted", exponent, steps.exponents))
-        names, scores, *others, exponentials, probabilities = columns(
+            between.append(("Shifted", "− top", steps.exponents))
+        names, scores, *middles, exponentials, probabilities = columns(
             body.adjusted(6, 0, -6, 0),
-            [14, 0, *[62] * len(middles), 124 - 20 * len(middles) + 26, 0],
-            16,
+            [12, 0, *[SCORE_WIDTH] * len(between), *[BARS_WIDTHS[len(between)]] * 2],
+            12,
         )
-        titles = [("Score", "z"), *(m[:2] for m in middles), ("Positive", f"exp({exponent})")]
-        titles.append(("Probability", "p = exp ÷ sum" + ", on a log scale" * self.is_log))
-        for place, (title, formula) in zip(
-            [scores, *others, exponentials, probabilities], titles, strict=True
-        ):
-            top, bottom = rows(cell(place, head), [0, 0])
-            align = RIGHT if place in others else LEFT
-            sketch.write(top, title, align, bold=True)
-            sketch.note(bottom, formula, align)
-
         lines = rows(body, [0] * CLASSES)
-        self._tracks = [columns(cell(scores, line), [0, 56], 8)[0] for line in lines]
-        sketch.block(lines[self.digit], theme.faded(colours.accent, 0.1), 5)
+        sketch.block(lines[self.digit], theme.faded(sketch.colours.accent, 0.1), 5)
         if self.hasFocus():
-            sketch.outline(lines[self.digit], colours.accent)
-        lengths = on_log_scale(steps.probabilities, DECADES) if self.is_log else steps.probabilities
-        heights = steps.exponentials / steps.exponentials.max()
-        winners = np.flatnonzero(steps.scores == steps.scores.max()).tolist()
+            sketch.outline(lines[self.digit], sketch.colours.accent)
         for digit, line in enumerate(lines):
-            wins = winners == [digit]
-            colour = colours.accent if wins else colours.neutral
             sketch.write(cell(names, line), str(digit), bold=True)
-            track, handle = strip(self._tracks[digit], 6), self.handle(digit)
-            sketch.block(track, colours.track)
-            sketch.bar(track, 0.5, (handle.x() - track.left()) / track.width(), colour)
-            sketch.dot(handle, colours.accent if wins else colours.muted, 6.5)
-            sketch.write(cell(scores, line), fixed(steps.scores[digit]), RIGHT, bold=wins)
-            for place, (_, _, values) in zip(others, middles, strict=True):
-                sketch.write(cell(place, line), fixed(values[digit]), RIGHT, bold=wins)
-            chance = steps.probabilities[digit]
-            for place, length, text in (
-                (exponentials, heights[digit], amount(steps.exponentials[digit])),
-                (
-                    probabilities,
-                    lengths[digit],
-                    amount(chance) if self.is_log else fixed(chance, 4),
-                ),
-            ):
-                track, number = columns(
-                    cell(place, line), [0, self._number_width(place is exponentials)], 4
-                )
-                sketch.gauge(strip(track, BAR_HEIGHT), length, colour)
-                sketch.write(number, text, RIGHT, bold=wins)
+
+        sketch.titled(cell(scores, head), "Score", "z", LEFT)
+        self._draw_handles(sketch, scores)
+        self._draw_numbers(sketch, scores, [tabular(z, PLACES) for z in steps.scores])
+        for place, (title, formula, values) in zip(middles, between, strict=True):
+            sketch.titled(cell(place, head), title, formula, RIGHT)
+            self._draw_numbers(sketch, place, [tabular(value, PLACES) for value in values])
+        sketch.titled(cell(exponentials, head), "Positive", f"exp({exponent})", LEFT)
+        shares = steps.exponentials / steps.exponentials.max()
+        self._draw_bars(sketch, exponentials.adjusted(0, 0, -AMOUNT_WIDTH, 0), shares)
+        self._draw_numbers(sketch, exponentials, [amount(e) for e in steps.exponentials])
+        sketch.titled(cell(probabilities, head), "Probability", "p = exp ÷ sum", LEFT)
+        chances, width = steps.probabilities, AMOUNT_WIDTH if self.is_log else CHANCE_WIDTH
+        self._draw_bars(sketch, probabilities.adjusted(0, 0, -width, 0), chances)
+        texts = [amount(p) if self.is_log else fixed(p, 4) for p in chances]
+        self._draw_numbers(sketch, probabilities, texts)
 
         self._draw_sums(sketch, steps, foot, exponentials, probabilities)
-        sketch.write(working, worked_example(steps, self.digit), MIDDLE, colours.accent, bold=True)
+        example = worked_example(steps, self.digit)
+        sketch.write(working, example, MIDDLE, sketch.colours.accent, bold=True)
         sketch.paragraph(notes, softmax_notes(self.subject, steps))
 
-    def _number_width(self, is_exponential: bool) -> float:
-        return 82 if is_exponential or self.is_log else 52
+    def _wins(self, digit: int) -> bool:
+        scores = self.subject.scores
+        return bool((scores >= scores[digit]).sum() == 1)
+
+    def _draw_handles(self, sketch: Sketch, box: QRectF) -> None:
+        colours = sketch.colours
+        self._tracks = rows(box.adjusted(0, 0, -SCORE_WIDTH - 4, 0), [0] * CLASSES)
+        for digit, line in enumerate(self._tracks):
+            track, handle, wins = strip(line, 6), self.handle(digit), self._wins(digit)
+            sketch.block(track, colours.track)
+            sketch.block(centred(line, 1, 14), colours.neutral, 0)
+            end = (handle.x() - track.left()) / track.width()
+            sketch.bar(track, 0.5, end, colours.accent if wins else colours.neutral)
+            sketch.dot(handle, colours.accent if wins else colours.muted, 6.5)
+
+    def _draw_numbers(self, sketch: Sketch, box: QRectF, texts: list[str]) -> None:
+        for digit, line in enumerate(rows(box, [0] * CLASSES)):
+            sketch.write(line, texts[digit], RIGHT, bold=self._wins(digit))
+
+    def _draw_bars(self, sketch: Sketch, box: QRectF, shares: Values) -> None:
+        colours, lengths = sketch.colours, on_log_scale(shares, DECADES) if self.is_log else shares
+        for digit, line in enumerate(rows(box, [0] * CLASSES)):
+            colour = colours.accent if self._wins(digit) else colours.neutral
+            sketch.gauge(strip(line, BAR_HEIGHT), lengths[digit], colour)
+        if self.is_log:
+            for decade in columns(box, [0] * DECADES)[1:]:
+                sketch.line(QLineF(decade.topLeft(), decade.bottomLeft()), colours.paper)
 
     def _draw_sums(
         self, sketch: Sketch, steps: SoftmaxSteps, foot: QRectF, *places: QRectF
     ) -> None:
         sketch.line(QLineF(foot.topLeft(), foot.topRight()))
         axis, reach = cell(self._tracks[0], foot), self._reach()
-        for value, align in (-reach, LEFT), (0, MIDDLE), (reach, RIGHT):
+        for value, align in (-reach, LEFT), (reach, RIGHT):
             sketch.note(axis, fixed(value, 0), align)
         totals = amount(steps.total), fixed(steps.probabilities.sum(), 4)
         for place, total in zip(places, totals, strict=True):
@@ -189,35 +200,34 @@ class SoftmaxPage(Page):
         self.figure = SoftmaxFigure(subject)
         super().__init__(
             self.figure,
-            "Softmax makes every score positive with exp, then divides by the sum to get shares of 1.",
+            "Softmax makes every score positive with exp, then divides each by their sum.",
         )
         self.score = QDoubleSpinBox(minimum=-MAX_SCORE, maximum=MAX_SCORE, singleStep=NUDGE)
+        self.score.setDecimals(PLACES)
         self.score.setKeyboardTracking(False)
         self.score.setAccessibleName("The chosen digit's score")
         self.score.setToolTip("Type any score for the chosen row. Try 1000.")
         self._score_name, self._heat = theme.label(), theme.label()
-        self._heat.setMinimumWidth(self._heat.fontMetrics().horizontalAdvance("10.00"))
-        self.slider = QSlider(
-            Qt.Orientation.Horizontal, minimum=-SLIDER_STEPS, maximum=SLIDER_STEPS
-        )
+        self._heat.setMinimumWidth(self._heat.fontMetrics().horizontalAdvance("×10.00"))
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(-SLIDER_STEPS, SLIDER_STEPS)
         self.slider.setPageStep(SLIDER_STEPS // 4)
         self.slider.setAccessibleName("Temperature")
         self.slider.setToolTip("Heat evens the probabilities out; cold gives all to the winner.")
         self.log_scale = QCheckBox("Log scale")
-        self.log_scale.setToolTip("Shows the tiny probabilities: each step is ten times smaller.")
-        self.reset = QPushButton("Reset")
-        self.reset.setToolTip("Back to the network's own scores and temperature")
-        controls = row(
-            self._score_name, self.score, STRETCH, "Temperature", self.slider, self._heat
+        self.log_scale.setToolTip("Shows the tiny probabilities: each notch is a factor of 10.")
+        self.reset = theme.button(
+            "Reset", "Back to the network's own scores and temperature", subject.reset
         )
-        self.fill(self.figure, row(controls, STRETCH, self.log_scale, self.reset))
+        controls = row(self._score_name, self.score, "Temperature", self.slider, self._heat)
+        controls.insertSpacing(2, theme.GAP)
+        self.fill(self.figure, row(controls, self.log_scale, self.reset))
 
         subject.session.digit_changed.connect(self.figure.follow_answer)
         self.figure.selected.connect(self.show_controls)
         self.score.valueChanged.connect(self._set_score)
         self.slider.valueChanged.connect(self._set_heat)
         self.log_scale.toggled.connect(self._set_log_scale)
-        self.reset.clicked.connect(subject.reset)
 
     def show_controls(self) -> None:
         subject, digit = self.subject, self.figure.digit
@@ -225,7 +235,7 @@ class SoftmaxPage(Page):
             self.score.setValue(subject.scores[digit])
             self.slider.setValue(round(SLIDER_STEPS * math.log10(subject.heat)))
         self._score_name.setText(f"Score of {digit}")
-        self._heat.setText(fixed(subject.heat))
+        self._heat.setText(f"×{fixed(subject.heat)}")
         self.reset.setEnabled(subject.is_edited or subject.heat != 1)
 
     def _set_score(self, score: float) -> None:

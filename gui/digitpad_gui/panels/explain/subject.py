@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Signal
 from digitpad.explain.inside import Trace
 from digitpad.explain.softmax import SoftmaxSteps, Values, softmax_steps
 from digitpad.ink.framing import SIZE
+from digitpad.ink.glyph import Glyph
 from digitpad.network.card import CLASSES
 from digitpad_gui.session import Session
 
@@ -26,7 +27,7 @@ class Subject(QObject):
         self._edited: Values | None = None
         self._label: int | None = None
         self._pair: tuple[int, int] | None = None
-        self._glyph = session.glyph
+        self._identity = _identity(session.glyph)
         session.digit_changed.connect(self._follow_session)
         session.model_changed.connect(self._follow_session)
 
@@ -102,9 +103,15 @@ class Subject(QObject):
         self.changed.emit()
 
     def _follow_session(self) -> None:
-        glyph = self.session.glyph
         # Chosen digits outlast further strokes, so that a loss can be watched as the pen moves.
-        if glyph is not self._glyph and not (glyph and glyph.strokes):
-            self._label = self._pair = None
-        self._glyph, self._trace, self._edited = glyph, None, None
+        if (identity := _identity(self.session.glyph)) != self._identity:
+            self._identity, self._label, self._pair = identity, None, None
+        self._trace = self._edited = None
         self.changed.emit()
+
+
+def _identity(glyph: Glyph | None) -> bytes:
+    """What stays the same while a digit is being written: the point where it began."""
+    if glyph is None:
+        return b""
+    return (glyph.strokes[0][0] if glyph.strokes else glyph.frame).tobytes()

@@ -13,10 +13,7 @@ ACROSS = 5
 INK_OPACITY = 0.4  # enough to see where the drawing lies, and the weights through it
 TITLE_HEIGHT = 24
 LINEAR = "A linear model keeps one template for each digit, and the best match to the ink wins."
-DEEP = (
-    "Each unit of the first layer holds a template; these match the ink best."
-    " A linear model (hidden sizes: none) has just one for each digit."
-)
+DEEP = "Each unit of the first layer holds a template, and these ten match the ink best."
 
 
 class WeightsFigure(SubjectFigure):
@@ -24,9 +21,9 @@ class WeightsFigure(SubjectFigure):
 
     def draw_subject(self, sketch: Sketch, area: QRectF) -> None:
         trace, colours, has_ink = self.subject.trace, sketch.colours, self.subject.has_ink
-        side = min(area.width() / ACROSS - 10, (area.height() - 60) / 2 - TITLE_HEIGHT)
+        side = min(area.width() / ACROSS - 10, (area.height() - 68) / 2 - TITLE_HEIGHT)
         height = side + TITLE_HEIGHT
-        *lines, key = rows(centred(area, area.width(), 2 * height + 56), [height, height, 0], 14)
+        *lines, key = rows(centred(area, area.width(), 2 * height + 68), [height, height, 0], 14)
         places = [place for line in lines for place in columns(line, [0] * ACROSS)]
         for place, template in zip(places, trace.templates(CLASSES), strict=False):
             title, picture = rows(centred(place, side, height), [TITLE_HEIGHT, 0])
@@ -41,7 +38,10 @@ class WeightsFigure(SubjectFigure):
             if wins:
                 sketch.outline(picture, colours.accent, 2.5)
         meaning = "Ink on blue raises the number, and ink on orange lowers it."
-        sketch.note(key, f"{meaning} The shadow is the digit." if has_ink else meaning)
+        meaning += " The shadow is the digit." * has_ink
+        if trace.hidden:
+            meaning += "\nA linear model (hidden sizes: none) has one template for each digit."
+        sketch.note(key, meaning)
 
 
 class WeightsPage(Page):

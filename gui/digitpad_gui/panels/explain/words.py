@@ -1,6 +1,6 @@
 """The sentences under the Softmax and Losses figures."""
 
-from digitpad.explain.softmax import SoftmaxSteps
+from digitpad.explain.softmax import PLACES, SoftmaxSteps
 from digitpad.network.card import Loss
 from digitpad_gui.panels.explain.subject import Subject
 from digitpad_gui.widgets.numbers import amount, fixed
@@ -14,12 +14,8 @@ MEANING_OF_THE_BARS: dict[Loss, str] = {
 
 
 def worked_example(steps: SoftmaxSteps, digit: int) -> str:
-    """One row in full, with enough figures to check it on a calculator."""
-    exponent = fixed(steps.scores[digit], 4)
-    if steps.temperature != 1:
-        exponent += f" ÷ {steps.temperature:#.5g}"
-    if steps.shift:
-        exponent += f" {'−' if steps.shift > 0 else '+'} {fixed(abs(steps.shift), 4)}"
+    """One row in full, as it would be typed into a calculator."""
+    exponent = fixed(steps.exponents[digit], PLACES)
     fraction = f"{amount(steps.exponentials[digit])} ÷ {amount(steps.total)}"
     return f"p({digit}) = exp({exponent}) ÷ sum = {fraction} = {amount(steps.probabilities[digit])}"
 
@@ -30,27 +26,34 @@ def softmax_notes(subject: Subject, steps: SoftmaxSteps) -> str:
         _temperature(subject, steps),
     ]
     if steps.shift:
-        notes.append("exp cannot hold such scores, so the top one is taken off all; p is the same.")
+        notes.append(
+            "Such scores are too much for exp, so the top one is subtracted; p is the same."
+        )
     return " ".join(filter(None, notes)) or "Drag a score to see the other probabilities give way."
 
 
 def losses_notes(subject: Subject, steps: SoftmaxSteps) -> str:
-    notes = [_whose_scores(subject), "Learning moves each score against its gradient, p − y."]
+    notes = [
+        _whose_scores(subject) or "Learning moves each score against its gradient, p − y.",
+        "Nothing makes ten sigmoids sum to 1, which is why softmax exists.",
+    ]
     if steps.temperature != 1:
-        notes.append(f"p is the Softmax page's, at T = {steps.temperature:.3g}.")
-    return " ".join(filter(None, notes))
+        notes.append(f"p is softmax(z ÷ {steps.temperature:g}), as on the Softmax page.")
+    return " ".join(notes)
 
 
 def _whose_scores(subject: Subject) -> str:
     if subject.is_edited:
-        return "You have changed these scores; the network's answer is as it was."
+        return "These scores are yours; the network's answer has not changed."
     return "" if subject.has_ink else "Draw a digit to see its scores. Until then, all ten are 0."
 
 
 def _temperature(subject: Subject, steps: SoftmaxSteps) -> str:
-    calibration, temperature = f"{subject.calibration:.3f}", f"T = {steps.temperature:.3f}"
+    calibration, temperature = f"{subject.calibration:g}", f"T = {steps.temperature:g}"
     if subject.calibration == 1:
         return "" if subject.heat == 1 else f"{temperature} is the temperature that you chose."
     if subject.heat == 1:
-        return f"{temperature} is the model's calibration: it makes “90%” right nine times in ten."
-    return f"{temperature} is the model's calibration, {calibration}, × your {fixed(subject.heat)}."
+        return f"{temperature} is the model's calibration, which keeps its confidence honest."
+    return (
+        f"{temperature} is the model's calibration times yours: {calibration} × {subject.heat:g}."
+    )

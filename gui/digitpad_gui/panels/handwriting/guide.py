@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from enum import Enum, auto
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from digitpad.network.card import CLASSES
 from digitpad.samples import Sample
@@ -119,17 +118,18 @@ class Guide(QWidget):
         self._history: list[Edit] = []
         self._is_saving = False
         self.sheet = Sheet(self)
-        self.start = self._button("Start", "Draw each digit three times", self._start)
-        self.next = self._button("Next", "Save this drawing and go on (Enter)", self._next)
-        self.back = self._button("Back", "Throw the last drawing away and do it again", self._back)
-        self.stop = self._button("Stop", "Leave now; what you have drawn stays saved", self._stop)
+        self.start = theme.button("Start", "Draw each digit three times", self._start)
+        self.next = theme.button("Next", "Save this drawing and go on (Enter)", self._next)
+        self.back = theme.button("Back", "Throw the last drawing away and do it again", self._back)
+        self.stop = theme.button("Stop", "Leave now; what you have drawn stays saved", self._stop)
         for button in self.start, self.next:
             button.setProperty("primary", True)
             button.setMinimumWidth(130)
         # They work wherever the focus is, which is on the pad, but only while Next is in view.
-        QShortcut(self.next, self.next.click, autoRepeat=False).setKeys(
-            [QKeySequence(Qt.Key.Key_Return), QKeySequence(Qt.Key.Key_Enter)]
-        )
+        enter = QShortcut(self.next)
+        enter.setAutoRepeat(False)
+        enter.setKeys([QKeySequence(Qt.Key.Key_Return), QKeySequence(Qt.Key.Key_Enter)])
+        enter.activated.connect(self.next.click)
         words = "Everyone writes differently, and a few examples are enough for the model to adapt."
         buttons = row(STRETCH, self.back, self.start, self.next, self.stop, STRETCH)
         column(self, theme.caption(words), self.sheet, buttons)
@@ -153,11 +153,6 @@ class Guide(QWidget):
         if self.samples:
             return "Stopped", saved
         return "Teach it your handwriting", "Draw each digit three times. It takes about a minute."
-
-    def _button(self, text: str, tip: str, action: Callable[[], None]) -> QPushButton:
-        button = QPushButton(text, toolTip=tip)
-        button.clicked.connect(action)
-        return button
 
     def _show(self) -> None:
         is_drawing = self.stage is Stage.DRAWING

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QListView, QPushButton, QWidget
+from PySide6.QtWidgets import QListView, QWidget
 
 from digitpad.samples import Sample
 from digitpad.training.events import Event, Note
@@ -33,10 +33,13 @@ class SampleGallery(Gallery):
     undone = Signal()
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            if event.key() in DELETE_KEYS or event.matches(QKeySequence.StandardKey.Undo):
-                event.accept()
-                return True
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and (event.key() in DELETE_KEYS or event.matches(QKeySequence.StandardKey.Undo))
+        ):
+            event.accept()
+            return True
         return claims_digit_key(event) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -70,9 +73,9 @@ class SamplesPage(QWidget):
             "Give the selected samples another label (or press its key)",
             {name: partial(self._relabel, int(name)) for name in DIGIT_NAMES},
         )
-        self.delete = QPushButton("Delete", toolTip="Delete the selected samples (Delete)")
-        self.undo = QPushButton(
-            "Undo", toolTip="Take back the last relabelling, deletion or import"
+        self.delete = theme.button("Delete", "Delete the selected samples (Delete)", self._delete)
+        self.undo = theme.button(
+            "Undo", "Take back the last relabelling, deletion or import", self._undo
         )
         title = "Import samples"
         self.import_ = menu_button(
@@ -83,14 +86,20 @@ class SamplesPage(QWidget):
                 "A &folder per label…": lambda: choose_folder(self, title, self._import),
             },
         )
-        self.export = QPushButton("Export…", toolTip="Write all your samples to an ink file")
-        self.teach = QPushButton(toolTip="Adapt the active model to all the saved samples")
+        self.export = theme.button(
+            "Export…", "Write all your samples to an ink file", self._ask_where_to_export
+        )
+        self.teach = theme.button(
+            "", "Adapt the active model to all the saved samples", self._teacher.teach
+        )
         self.teach.setProperty("primary", True)
-        words = "The model believes every label, so select any that are wrong and press the right digit."
+        words = "The model believes every label: select a wrong one, and press the right digit."
         footer = row(self.status, self.import_, self.export, self.teach)
         footer.setStretch(0, 1)
         tools = row(self.filter, STRETCH, self.relabel, self.delete, self.undo)
-        column(self, theme.caption(words), tools, self.notice, self.gallery, footer)
+        column(
+            self, theme.caption(words), tools, self.notice, self.gallery, footer
+        ).setStretchFactor(self.gallery, 1)
 
         self.filter.chosen.connect(self._show_samples)
         self.gallery.selectionModel().selectionChanged.connect(self._show_state)
@@ -98,10 +107,6 @@ class SamplesPage(QWidget):
         self.gallery.relabelled.connect(self._relabel)
         self.gallery.deleted.connect(self.delete.click)
         self.gallery.undone.connect(self.undo.click)
-        self.delete.clicked.connect(self._delete)
-        self.undo.clicked.connect(self._undo)
-        self.export.clicked.connect(self._ask_where_to_export)
-        self.teach.clicked.connect(self._teach)
         self._teacher.samples_changed.connect(self._load)
         self._teacher.state_changed.connect(self._show_state)
         session.model_changed.connect(self._show_state)
@@ -135,7 +140,7 @@ class SamplesPage(QWidget):
         self.notice.setVisible(bool(text))
 
     def _show_samples(self) -> None:
-        """Newest first. The view keeps its place, so that one sample after another can be mended."""
+        """Newest first. The view keeps its place, so that one after another can be mended."""
         gallery, digit = self.gallery, self.filter.index - 1
         selected = {sample.id for sample in self._selected()}
         place, cursor = gallery.verticalScrollBar().value(), gallery.currentIndex().row()
@@ -186,9 +191,6 @@ class SamplesPage(QWidget):
 
     def _undo(self) -> None:
         self._teacher.undo(self._history)
-
-    def _teach(self) -> None:
-        self._teacher.teach()
 
     def _ask_where_to_export(self) -> None:
         choose_destination(self, "Export samples", "my-handwriting.jsonl", self._export)

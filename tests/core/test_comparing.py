@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from digitpad.history import curve, export_history
+from digitpad.comparing import curve, export_history
 from digitpad.network.card import EpochReport, LossReport
 
 
