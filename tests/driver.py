@@ -14,7 +14,7 @@ LEFT = Qt.MouseButton.LeftButton
 def pause(seconds):
     """Run the event loop. Unlike `QTest.qWait`, this lets the workers run too."""
     loop = QEventLoop()
-    QTimer.singleShot(round(1000 * seconds), Qt.TimerType.PreciseTimer, loop, loop.quit)
+    QTimer.singleShot(round(1000 * seconds), loop.quit)
     loop.exec()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
