@@ -43,7 +43,8 @@ def show_about(parent: QWidget) -> None:
 
 
 def _show(parent: QWidget, title: str, markdown: str) -> None:
-    box = QMessageBox(parent, windowTitle=title, textFormat=Qt.TextFormat.MarkdownText)
+    box = QMessageBox(parent, textFormat=Qt.TextFormat.MarkdownText)
+    box.setWindowTitle(title)
     box.setAttribute(DELETE_ON_CLOSE)
     box.setIconPixmap(QIcon(str(ICON)).pixmap(64))
     box.setText(markdown)

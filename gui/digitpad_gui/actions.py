@@ -24,7 +24,8 @@ THEMES = {"system": "As the &system", "light": "&Light", "dark": "&Dark"}
 
 def tool_button(action: QAction) -> QToolButton:
     """It takes the focus only from the Tab key, so that the pad keeps its own keys."""
-    button = QToolButton(focusPolicy=Qt.FocusPolicy.TabFocus)
+    button = QToolButton()
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     button.setDefaultAction(action)
     button.setAccessibleName(action.iconText())
     return button

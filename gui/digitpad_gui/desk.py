@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from digitpad.ink.framing import SIZE, Frames
 from digitpad.ink.glyph import Glyph
 from digitpad.ink.pointing import Point
+from digitpad.ink.strokes import Strokes
 from digitpad_gui.drawing import Drawing
 
 # Longer than the pen usually stays up inside a 4 or a crossed 7, and still a short wait.
@@ -30,12 +31,13 @@ class Specimen:
 
 @dataclass(frozen=True, eq=False)
 class ReadPage:
-    """A picture, or one page of it, with the characters that were found there."""
+    """A picture, a page of one or a line of an ink file, with the characters found there."""
 
     name: str
-    size: tuple[int, int]  # the original's, which the glyphs' boxes refer to
-    jpeg: bytes  # a preview, compressed because a folder has many
     glyphs: list[Glyph]
+    size: tuple[int, int] = (0, 0)  # the original picture's, which the glyphs' boxes refer to
+    jpeg: bytes = b""  # a preview, compressed because a folder has many
+    strokes: Strokes = ()  # in place of those two
 
 
 class Desk(QObject):

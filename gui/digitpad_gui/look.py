@@ -25,10 +25,13 @@ def icon(name: str) -> QIcon:
 
 def apply(choice: str) -> None:
     """`choice` is one of `SCHEMES`."""
-    app, hints = qApp(), QApplication.styleHints()
+    app, hints = _application(), QApplication.styleHints()
     hints.setColorScheme(SCHEMES[choice])  # for the title bar and the system's own dialogs
     scheme = hints.colorScheme() if choice == "system" else SCHEMES[choice]
-    colours = theme.DARK if scheme == Qt.ColorScheme.Dark else theme.LIGHT
+    if scheme == Qt.ColorScheme.Unknown:  # some desktops name no scheme, and only set a palette
+        app.setPalette(QPalette())
+    is_dark = theme.is_dark() if scheme == Qt.ColorScheme.Unknown else scheme == Qt.ColorScheme.Dark
+    colours = theme.DARK if is_dark else theme.LIGHT
     if not app.styleSheet():
         app.setStyle("Fusion")
         font = app.font()
@@ -41,7 +44,7 @@ def apply(choice: str) -> None:
         app.setStyleSheet(sheet)
 
 
-def qApp() -> QApplication:
+def _application() -> QApplication:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     return app

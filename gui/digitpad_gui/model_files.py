@@ -23,7 +23,8 @@ def is_own(entry: Entry | None) -> bool:
 
 
 def ask_to_rename(parent: QWidget, session: Session, entry: Entry) -> None:
-    dialog = QInputDialog(parent, windowTitle="Rename the model")
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle("Rename the model")
     dialog.setAttribute(DELETE_ON_CLOSE)
     dialog.setLabelText("New name:")
     dialog.setTextValue(entry.name)
@@ -34,7 +35,8 @@ def ask_to_rename(parent: QWidget, session: Session, entry: Entry) -> None:
 
 def ask_to_delete(parent: QWidget, session: Session, entries: list[Entry]) -> None:
     what = f"“{entries[0].name}”" if len(entries) == 1 else f"these {len(entries)} models"
-    box = QMessageBox(parent, windowTitle="Delete", textFormat=Qt.TextFormat.PlainText)
+    box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText)
+    box.setWindowTitle("Delete")
     box.setAttribute(DELETE_ON_CLOSE)
     box.setText(f"Delete {what}?\n\nThis cannot be undone. Your samples are kept.")
     delete = box.addButton("Delete", QMessageBox.ButtonRole.DestructiveRole)

@@ -1,5 +1,6 @@
 """Whatever is opened, dropped or pasted goes to the part that can read it."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData
@@ -24,19 +25,14 @@ class Opener:
         self._folder = ""  # where the last files were
 
     def ask_for_pictures(self) -> None:
-        self._ask("Open pictures", PICTURES).filesSelected.connect(
-            lambda names: self.open_paths(list(map(Path, names)))
-        )
+        self._ask("Open pictures", PICTURES, self.open_paths)
 
     def ask_for_models(self) -> None:
-        self._ask("Open a model", MODELS).filesSelected.connect(
-            lambda names: [self._session.shelf.open_file(Path(name)) for name in names]
-        )
+        self._ask("Open a model", MODELS, self._open_models)
 
     def open_paths(self, paths: list[Path]) -> None:
         models = [path for path in paths if path.suffix.lower() == MODEL_SUFFIX]
-        for path in models:
-            self._session.shelf.open_file(path)
+        self._open_models(models)
         if others := [path for path in paths if path not in models]:
             self._folder = str(others[0].parent)
             self.pictures.open_files(others)
@@ -60,12 +56,16 @@ class Opener:
             return False
         return True
 
-    def _ask(self, title: str, filters: str) -> QFileDialog:
+    def _open_models(self, paths: list[Path]) -> None:
+        for path in paths:
+            self._session.shelf.open_file(path)
+
+    def _ask(self, title: str, filters: str, then: Callable[[list[Path]], None]) -> None:
         dialog = QFileDialog(self._parent, title, self._folder, filters)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
         dialog.finished.connect(dialog.deleteLater)
+        dialog.filesSelected.connect(lambda names: then(list(map(Path, names))))
         dialog.open()
-        return dialog
 
 
 def _paths_in(data: QMimeData) -> list[Path]:

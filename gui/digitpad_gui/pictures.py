@@ -1,4 +1,4 @@
-"""Reads pictures off the GUI thread, into pages that the desk can show."""
+"""Reads pictures and ink files off the GUI thread, into pages that the desk can show."""
 
 from __future__ import annotations
 
@@ -13,19 +13,20 @@ from PySide6.QtGui import QImage
 
 from digitpad.errors import DigitpadError
 from digitpad.ink import pictures
+from digitpad.ink.inkfile import Drawing, Failure
 from digitpad_gui.desk import ReadPage
 from digitpad_gui.session import Session
 from digitpad_gui.widgets.images import from_qimage
 from digitpad_gui.workers import Task
 
 if TYPE_CHECKING:
+    from digitpad.inputs import Input
     from digitpad.recognizer import Recognizer
 
 MAX_PAGES = 200  # more than anyone turns by hand, and a bound on memory
 PREVIEW_SIDE = 1600  # pixels; the view is no larger, even at 200% scale
 
-# Pages, and for each input that gives none, the reason. Called on a worker.
-Source = Callable[[], Iterator["pictures.Page | str"]]
+Source = Callable[[], Iterator["Input | Failure"]]  # called on a worker
 
 
 class PictureReader(QObject):
@@ -41,7 +42,7 @@ class PictureReader(QObject):
         self._pages: list[ReadPage] = []
 
     def open_files(self, paths: list[Path]) -> None:
-        self._open(lambda: _pages_in(paths))
+        self._open(lambda: _inputs_in(paths))
 
     def open_image(self, image: QImage) -> None:
         self._open(lambda: iter([pictures.Page.of(from_qimage(image), "Pasted picture")]))
@@ -82,31 +83,34 @@ class PictureReader(QObject):
             self.stop()
 
 
-def _pages_in(paths: list[Path]) -> Iterator[pictures.Page | str]:
-    from digitpad.inputs import list_files
+def _inputs_in(paths: list[Path]) -> Iterator[Input | Failure]:
+    from digitpad.inputs import list_files, open_inputs
 
     for file in list_files(paths):
-        try:
-            yield from pictures.open_pages(file) if isinstance(file, Path) else [str(file)]
-        except DigitpadError as error:
-            yield str(error)
+        yield from [file] if isinstance(file, Failure) else open_inputs(file)
 
 
 def _read(
-    pages: Iterator[pictures.Page | str], recognizer: Recognizer
+    inputs: Iterator[Input | Failure], recognizer: Recognizer
 ) -> Generator[ReadPage | str, None, None]:
-    for page in islice(pages, MAX_PAGES):
+    for item in islice(inputs, MAX_PAGES):
         try:
-            yield page if isinstance(page, str) else _read_page(page, recognizer)
+            yield str(item) if isinstance(item, Failure) else _read_page(item, recognizer)
         except DigitpadError as error:
             yield str(error)
-    if next(pages, None) is not None:
-        yield f"Only the first {MAX_PAGES} pages are shown. `digitpad read` reads any number."
+    if next(inputs, None) is not None:
+        yield f"Only the first {MAX_PAGES} are shown. The command digitpad read takes any number."
 
 
-def _read_page(page: pictures.Page, recognizer: Recognizer) -> ReadPage:
-    glyphs = [digit.glyph for digit in recognizer.read(page).digits]
-    preview, jpeg = page.preview(), io.BytesIO()
+def _read_page(item: Input, recognizer: Recognizer) -> ReadPage:
+    name = Path(item.source).name
+    if isinstance(item, Drawing):
+        if item.frame is None or item.strokes:
+            glyphs = [digit.glyph for digit in recognizer.read(item.strokes).digits]
+            return ReadPage(name, glyphs, strokes=item.strokes)
+        item = pictures.Page.of(item.frame, item.source)
+    glyphs = [digit.glyph for digit in recognizer.read(item).digits]
+    preview, jpeg = item.preview(), io.BytesIO()
     preview.thumbnail((PREVIEW_SIDE, PREVIEW_SIDE))
     preview.save(jpeg, "JPEG", quality=95, subsampling=0)
-    return ReadPage(Path(page.source).name, page.size, jpeg.getvalue(), glyphs)
+    return ReadPage(name, glyphs, item.size, jpeg.getvalue())

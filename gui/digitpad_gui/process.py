@@ -83,7 +83,7 @@ def show_stray_errors(window: Window) -> None:
 
 
 def sweep_on_gui_thread(window: Window) -> None:
-    """Python collects garbage on whichever thread is running, and Qt's objects crash on a worker."""
+    """Python collects garbage on any thread, and freeing Qt's objects on a worker crashes."""
     gc.disable()
     timer = QTimer(window, interval=SWEEP_MS)
     timer.timeout.connect(lambda: window.session.desk.is_writing or gc.collect())

@@ -73,7 +73,11 @@ class Shelf(QObject):
         self._queue_up(lambda: self._library.rename(model_id, name))
 
     def delete(self, model_ids: list[str]) -> None:
-        self._queue_up(lambda: [self._library.delete(model_id) for model_id in model_ids])
+        def change() -> None:
+            for model_id in model_ids:
+                self._library.delete(model_id)
+
+        self._queue_up(change)
 
     def open_file(self, path: Path) -> None:
         """Copy a model into the library, unless it is there already, and make it active."""

@@ -118,7 +118,8 @@ def caption(text: str = "", *, wrap: bool = True) -> QLabel:
 def button(
     text: str, tip: str, on_click: Callable[[], object], *, flat: bool = False
 ) -> QPushButton:
-    widget = QPushButton(text, toolTip=tip, flat=flat, autoDefault=False)
+    widget = QPushButton(text, flat=flat, autoDefault=False)
+    widget.setToolTip(tip)
     widget.clicked.connect(lambda: on_click())
     return widget
 
@@ -131,4 +132,4 @@ def plain_tooltip(text: str) -> str:
 def sentence(message: str) -> str:
     """Core's messages begin in lower case, to follow "error: ". A file's name keeps its case."""
     first = message.partition(" ")[0]
-    return message[0].upper() + message[1:] if first.isalpha() else message
+    return message[:1].upper() + message[1:] if first.isalpha() else message

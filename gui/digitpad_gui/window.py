@@ -35,7 +35,9 @@ NOTICE_WIDTH = 640
 
 class Window(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(windowTitle="Digitpad", acceptDrops=True)
+        super().__init__()
+        self.setWindowTitle("Digitpad")
+        self.setAcceptDrops(True)
         remembered: dict[str, str] = {}
         with suppress(DigitpadError):  # the session says so, when it looks for the active model
             remembered = load_settings().window
@@ -52,7 +54,9 @@ class Window(QMainWindow):
         self.pad = self.workbench.stage.pads[Mode.DIGIT]
         self.model_bar = ModelBar(self.trainer, self.commands)
         self.training = TrainingPanel(self.trainer)
-        self.tabs = QTabWidget(objectName="tabs", accessibleName="Tabs")
+        self.tabs = QTabWidget()
+        self.tabs.setObjectName("tabs")
+        self.tabs.setAccessibleName("Tabs")
         self.tabs.addTab(self.training, "Training")
         for title, name in LAZY_TABS.items():
             self.tabs.addTab(Lazy(session, f"digitpad_gui.panels.{name}", session), title)

@@ -1,6 +1,6 @@
 """The answer in large type, and the 28x28 that it was read from."""
 
-from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QVBoxLayout, QWidget
 
@@ -16,7 +16,8 @@ CENTRED = Qt.AlignmentFlag.AlignCenter
 
 class FrameView(QWidget):
     def __init__(self) -> None:
-        super().__init__(accessibleName="The 28 by 28 pixels that the network sees")
+        super().__init__()
+        self.setAccessibleName("The 28 by 28 pixels that the network sees")
         self.setToolTip("The ink, scaled and centred in 28×28 pixels as MNIST's digits are")
         self.image = QImage()
 
@@ -25,8 +26,9 @@ class FrameView(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        side = max(min(self.width(), self.height()) // SIZE, 1) * SIZE  # so that pixels are equal
-        square = QRect((self.width() - side) // 2, (self.height() - side) // 2, side, side)
+        step = SIZE / self.devicePixelRatio()  # whole steps keep the pixels equal
+        side = max(min(self.width(), self.height()) // step, 1) * step
+        square = QRectF((self.width() - side) // 2, (self.height() - side) // 2, side, side)
         with QPainter(self) as painter:
             painter.fillRect(square, theme.colours().track)
             painter.drawImage(square, self.image)
@@ -34,7 +36,8 @@ class FrameView(QWidget):
 
 class AnswerView(QWidget):
     def __init__(self) -> None:
-        super().__init__(accessibleName="Answer")
+        super().__init__()
+        self.setAccessibleName("Answer")
         self.text = self.detail = ""
         self.verdict: Verdict | None = None
 
@@ -46,7 +49,8 @@ class AnswerView(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = theme.colours()
-        small = theme.pixel_font(max(self.width() / 9.5, 12), bold=self.verdict is not None)
+        size = max(min(self.width() / 9.5, self.height() / 7), 12)
+        small = theme.pixel_font(size, bold=self.verdict is not None)
         footer = QFontMetricsF(small).height() + 2
         room = QRectF(0, 0, self.width(), self.height() - footer)
         # "not a digit" goes on two lines, to stay large in a narrow card.
@@ -66,13 +70,15 @@ class AnswerView(QWidget):
 
 class AnswerPanel(QFrame):
     def __init__(self, session: Session) -> None:
-        super().__init__(objectName="card")
+        super().__init__()
+        self.setObjectName("card")
         self._session = session
         self.answer, self.frame_view = AnswerView(), FrameView()
         caption = theme.caption("The network sees", wrap=False)
         caption.setAlignment(CENTRED)
         caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        layout = QVBoxLayout(self, spacing=2)
+        layout = QVBoxLayout(self)
+        layout.setSpacing(2)
         layout.setContentsMargins(4, 4, 4, theme.GAP)
         layout.addWidget(self.answer, 11)
         layout.addSpacing(theme.GAP)

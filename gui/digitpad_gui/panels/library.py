@@ -21,10 +21,13 @@ def model_tip(entry: Entry) -> str:
 
 class LibraryDialog(QDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        super().__init__(parent, windowTitle="Models")
+        super().__init__(parent)
+        self.setWindowTitle("Models")
         self.setAttribute(DELETE_ON_CLOSE)
         self._session = session
-        self.table = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
+        self.table = QTreeWidget()
+        self.table.setRootIsDecorated(False)
+        self.table.setUniformRowHeights(True)
         self.table.setAccessibleName("Models")
         self.table.setHeaderLabels(["Model", "Accuracy", "Made"])
         self.table.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)

@@ -22,7 +22,10 @@ class Picker(QComboBox):
     """A stray turn of the wheel must not change the model or the device."""
 
     def __init__(self, name: str, characters: int) -> None:
-        super().__init__(accessibleName=name, maxVisibleItems=16, minimumContentsLength=characters)
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setMaxVisibleItems(16)
+        self.setMinimumContentsLength(characters)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -37,7 +40,9 @@ class ModelBar(QWidget):
         self.picker = Picker("Active model", 10)
         self.picker.setPlaceholderText("Loading…")
         self.built_in = tool_button(actions.built_in)
-        self.more = QToolButton(icon=look.icon("more"), accessibleName="More for models")
+        self.more = QToolButton()
+        self.more.setIcon(look.icon("more"))
+        self.more.setAccessibleName("More for models")
         self.more.setToolTip("Rename, delete, open, save and export models")
         self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.more.setMenu(actions.model_menu)

@@ -9,7 +9,7 @@ from digitpad_gui.widgets.banner import Banner
 from digitpad_gui.widgets.bars import Bars
 
 CAPTIONS = {
-    "cross-entropy": "The probability of each digit: the softmax of the network's scores",
+    "cross-entropy": "Each digit's probability: the softmax of the network's scores",
     "hinge": "The softmax of the scores. Hinge loss teaches margins, not probabilities, "
     "so trust the order of these bars more than their heights.",
     "one-vs-rest": "The softmax of the scores. One-vs-rest loss teaches ten separate yes-or-no "
@@ -20,7 +20,8 @@ STEPS = {"scale": "scaling", "centre": "centring", "normalize": "normalization"}
 
 class ProbabilitiesPanel(QFrame):
     def __init__(self, session: Session) -> None:
-        super().__init__(objectName="card")
+        super().__init__()
+        self.setObjectName("card")
         self._session = session
         self.bars = Bars()
         self.caption = theme.caption(CAPTIONS["cross-entropy"])
@@ -30,7 +31,8 @@ class ProbabilitiesPanel(QFrame):
             lambda: session.set_switches(Switches()),
         )
         self.warning = Banner("warning", self.restore)
-        layout = QVBoxLayout(self, spacing=4)
+        layout = QVBoxLayout(self)
+        layout.setSpacing(4)
         layout.setContentsMargins(10, theme.GAP, 10, 4)
         layout.addWidget(self.warning)
         layout.addWidget(self.caption)

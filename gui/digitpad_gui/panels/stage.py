@@ -1,7 +1,6 @@
 """Where the ink is: the pad for a digit, the pad for a number, or a picture."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QStackedWidget
 
 from digitpad.reading import Digit, Verdict
@@ -51,8 +50,7 @@ class Stage(QStackedWidget):
         self.setCurrentWidget(self.views[desk.mode])
         if (page := desk.page) is not self._page:
             self._page = page
-            image, size = (QImage.fromData(page.jpeg), page.size) if page else (QImage(), (0, 0))
-            self.picture.show_picture(image, size)
+            self.picture.show_page(page)
 
     def _show_reading(self) -> None:
         session, desk = self._session, self._session.desk

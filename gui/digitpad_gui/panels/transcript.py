@@ -28,16 +28,19 @@ class Transcript(QWidget):
         self._turners = [tool_button(actions.previous_page), tool_button(actions.next_page)]
 
         self._pager = QWidget()
-        pager = QHBoxLayout(self._pager, spacing=2)
+        pager = QHBoxLayout(self._pager)
+        pager.setSpacing(2)
         pager.setContentsMargins(2, 0, 0, 0)
         pager.addWidget(self.page_label, 1)
         for turner in self._turners:
             turner.setAutoRaise(True)
             pager.addWidget(turner)
-        row = QHBoxLayout(spacing=theme.GAP)
+        row = QHBoxLayout()
+        row.setSpacing(theme.GAP)
         row.addWidget(self.text, 1)
         row.addWidget(tool_button(actions.copy))
-        layout = QVBoxLayout(self, spacing=2)
+        layout = QVBoxLayout(self)
+        layout.setSpacing(2)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self._pager)
         layout.addLayout(row, 1)

@@ -1,6 +1,6 @@
 """The left side of the window: the ink, and what the network makes of it."""
 
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from digitpad_gui import theme
 from digitpad_gui.actions import Actions, tool_button
@@ -20,6 +20,8 @@ MODE_TIPS = (
     "Write several digits, and copy them as text (Ctrl+2)",
     "Read a photo, a scan or a screenshot (Ctrl+3)",
 )
+# Of the height, for the ink, the text and the bars.
+ROW_SHARES = {Mode.DIGIT: (63, 0, 37), Mode.NUMBER: (56, 12, 32), Mode.PICTURE: (54, 19, 27)}
 
 
 class Workbench(QWidget):
@@ -38,7 +40,14 @@ class Workbench(QWidget):
         self.correction = CorrectionBar(session)
         tools = row(self.modes, STRETCH, *self._pen_tools, self.open_button, self.clear_button)
         tools.setSpacing(4)
-        self._grid = QGridLayout(spacing=theme.GAP)
+        for widget in self.stage, self.transcript, self.answer, self.probabilities:
+            # Only the shares decide, so that no change of text can move the pad under the pen.
+            widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            widget.setMinimumSize(96, 40)
+        self.stage.setMinimumHeight(180)
+        self.probabilities.setMinimumHeight(110)
+        self._grid = QGridLayout()
+        self._grid.setSpacing(theme.GAP)
         column(self, tools, self._grid, self.correction)
         self._mode: Mode | None = None
 
@@ -57,17 +66,17 @@ class Workbench(QWidget):
         for tool in self._pen_tools:
             tool.setVisible(mode is not Mode.PICTURE)
         self.open_button.setVisible(mode is Mode.PICTURE)
-        places = {  # row, column, and columns spanned
-            self.stage: (0, 0, 2 if is_wide else 1),
-            self.transcript: (1, 0, 2),
-            self.answer: (2 if is_wide else 0, 1, 1),
-            self.probabilities: (2, 0, 1 if is_wide else 2),
+        places = {  # row, column, rows spanned and columns spanned
+            self.stage: (0, 0, 1, 2 if is_wide else 1),
+            self.transcript: (1, 0, 1, 1),
+            self.answer: (1, 1, 2, 1) if is_wide else (0, 1, 1, 1),
+            self.probabilities: (2, 0, 1, 1 if is_wide else 2),
         }
-        for widget, (line, first, span) in places.items():
+        for widget, place in places.items():
             grid.removeWidget(widget)
-            grid.addWidget(widget, line, first, 1, span)
+            grid.addWidget(widget, *place)
         self.transcript.setVisible(is_wide)
-        for line, share in enumerate((62, 0, 38) if is_wide else (63, 0, 37)):
+        for line, share in enumerate(ROW_SHARES[mode]):
             grid.setRowStretch(line, share)
-        grid.setColumnStretch(0, 78 if is_wide else 68)
-        grid.setColumnStretch(1, 22 if is_wide else 32)
+        grid.setColumnStretch(0, 76 if is_wide else 68)
+        grid.setColumnStretch(1, 24 if is_wide else 32)

@@ -19,12 +19,14 @@ class Banner(QFrame):
     """Hidden while it has nothing to say."""
 
     def __init__(self, tone: Tone, button: QWidget | None = None) -> None:
-        super().__init__(objectName="banner")
+        super().__init__()
+        self.setObjectName("banner")
         self.setProperty("tone", tone)
         self.label = theme.label(wrap=True)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.label.setMinimumWidth(1)
-        layout = QHBoxLayout(self, spacing=theme.GAP)
+        layout = QHBoxLayout(self)
+        layout.setSpacing(theme.GAP)
         layout.setContentsMargins(12, 6, 6, 6)
         layout.addWidget(self.label, 1)
         if button:
@@ -56,7 +58,9 @@ class Notices:
         passing = [t for t, banner in self._banners.items() if banner.property("tone") == "info"]
         self._remove(text, *passing)
         self._remove(*self.texts[: 1 - MAX_NOTICES])
-        close = QToolButton(icon=look.icon("close"), autoRaise=True)
+        close = QToolButton()
+        close.setIcon(look.icon("close"))
+        close.setAutoRaise(True)
         close.setAccessibleName("Dismiss the notice")
         close.setToolTip("Dismiss (Esc)")
         close.clicked.connect(lambda: self._remove(text))

@@ -20,12 +20,16 @@ def percent(probability: float) -> str:
 
 class Bars(QWidget):
     def __init__(self) -> None:
-        super().__init__(accessibleName="Probability of each digit")
+        super().__init__()
+        self.setAccessibleName("Probability of each digit")
         self.probabilities: list[float] = []
         self.verdict: Verdict | None = None
         self._marked: tuple[int, ...] = ()
         self._before: list[float] = []
-        self._glide = QVariantAnimation(self, duration=GLIDE_MS, startValue=0.0, endValue=1.0)
+        self._glide = QVariantAnimation(self)
+        self._glide.setDuration(GLIDE_MS)
+        self._glide.setStartValue(0.0)
+        self._glide.setEndValue(1.0)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._glide.valueChanged.connect(lambda _: self.update())
 

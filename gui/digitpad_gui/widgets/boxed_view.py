@@ -2,8 +2,16 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetricsF, QKeyEvent, QPainter, QPaintEvent, QPen, QTransform
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QFontMetricsF,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QTransform,
+)
 from PySide6.QtWidgets import QStyle, QStyleOption, QWidget
 
 from digitpad.ink.pointing import Point, box_at
@@ -30,7 +38,9 @@ class BoxedView(QWidget):
     cleared = Signal()
 
     def __init__(self, name: str) -> None:
-        super().__init__(accessibleName=name, focusPolicy=Qt.FocusPolicy.StrongFocus)
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.tags: list[Tag] = []
         self.selected = 0
         self.placement = QTransform()  # from the ink's units to pixels
@@ -55,6 +65,17 @@ class BoxedView(QWidget):
 
     def paint_content(self, painter: QPainter) -> None:
         raise NotImplementedError
+
+    def fit(self) -> None:
+        """Set `placement` for the present size, and drop whatever was painted ahead."""
+        raise NotImplementedError
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.fit()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self.fit()
 
     def paint_hint(self, painter: QPainter, title: str, detail: str) -> None:
         scale = min(max(self.height() / 350, 0.85), 1.5)

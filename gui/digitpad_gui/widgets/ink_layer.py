@@ -1,9 +1,10 @@
 """Strokes painted once into a pixmap, so that a pen move costs the same on any drawing."""
 
 import time
+from itertools import pairwise
 
 from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QTransform
 
 from digitpad.ink.strokes import Stroke, Strokes
 
@@ -12,11 +13,11 @@ BUDGET = 0.02  # seconds of one repaint; a huge scribble comes back over several
 
 
 class InkLayer:
-    def __init__(self, size: QSize, pixel_ratio: float, zoom: float, pen: QPen) -> None:
+    def __init__(self, size: QSize, pixel_ratio: float, placement: QTransform, pen: QPen) -> None:
         self.pixmap = QPixmap(size * pixel_ratio)
         self.pixmap.setDevicePixelRatio(pixel_ratio)
         self.pixmap.fill(Qt.GlobalColor.transparent)
-        self._zoom, self._pen = zoom, pen
+        self._placement, self._pen = placement, pen
         self._stroke = self._point = 0  # how far painting has come
 
     def catch_up(self, finished: Strokes, live: Stroke | None) -> bool:
@@ -25,7 +26,7 @@ class InkLayer:
         deadline = time.perf_counter() + BUDGET
         with QPainter(self.pixmap) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.scale(self._zoom, self._zoom)
+            painter.setTransform(self._placement)
             painter.setPen(self._pen)
             while self._stroke < len(strokes):
                 stroke = strokes[self._stroke]
@@ -52,7 +53,7 @@ def paint_piece(painter: QPainter, stroke: Stroke, start: int, end: int) -> None
     around = stroke.take(range(start - 1, end + 1), axis=0, mode="clip").tolist()
     points = [QPointF(x, y) for x, y in around]
     path = QPainterPath((points[0] + points[1]) / 2)
-    for point, following in zip(points[1:], points[2:], strict=False):
+    for point, following in pairwise(points[1:]):
         path.quadTo(point, (point + following) / 2)
     if path.isEmpty():  # a path of no length paints nothing
         painter.drawPoint(points[0])

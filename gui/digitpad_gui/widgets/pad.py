@@ -1,7 +1,7 @@
 """The pad. Qt turns a pen's and a finger's events into a mouse's, so one set of handlers serves."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPointingDevice, QResizeEvent, QTransform
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPointingDevice, QTransform
 
 from digitpad.ink.pointing import stroke_at
 from digitpad.ink.strokes import bounding_box
@@ -31,7 +31,7 @@ class Pad(BoxedView):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         drawing.grew.connect(self.update)
         drawing.lifted.connect(self._on_lift)
-        drawing.edited.connect(self._repaint_ink)
+        drawing.edited.connect(self.fit)
 
     def set_erasing(self, erases: bool) -> None:
         self._erases = erases
@@ -76,13 +76,9 @@ class Pad(BoxedView):
         self.mousePressEvent(event)  # a quick second stroke arrives as a double click
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange:
-            self._repaint_ink()
-        elif event.type() == QEvent.Type.ActivationChange and not self.isActiveWindow():
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.ActivationChange and not self.isActiveWindow():
             self.drawing.lift_pen()  # the release will go to another window
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._repaint_ink()
 
     def paint_content(self, painter: QPainter) -> None:
         if self._specimen is not None:
@@ -98,7 +94,7 @@ class Pad(BoxedView):
         pen, live = round_pen(theme.colours().text, self._pen_width), self.drawing.live
         ratio = self.devicePixelRatio()
         if self._layer is None or self._layer.pixmap.devicePixelRatio() != ratio:
-            self._layer = InkLayer(self.size(), ratio, self.placement.m11(), pen)
+            self._layer = InkLayer(self.size(), ratio, self.placement, pen)
         if not self._layer.catch_up(self.drawing.finished, live):
             self.update()
         painter.drawPixmap(0, 0, self._layer.pixmap)
@@ -122,7 +118,7 @@ class Pad(BoxedView):
         self._is_drawing = False  # an undo or a clear can end a stroke before the release does
         self.update()
 
-    def _repaint_ink(self) -> None:
+    def fit(self) -> None:
         zoom = self.height() / PAGE_SIZE
         if self._is_wide and self.drawing.strokes:
             # Ink that was written in a wider window stays in view.
@@ -145,9 +141,9 @@ class Pad(BoxedView):
             or bool(event.buttons() & Qt.MouseButton.RightButton)
             or event.pointerType() == QPointingDevice.PointerType.Eraser
         )
-        if is_eraser and event.buttons():
-            if (index := self._stroke_at(event.position(), ERASER_REACH)) is not None:
-                self.drawing.erase(index)
+        index = self._stroke_at(event.position(), ERASER_REACH) if is_eraser else None
+        if index is not None and event.buttons():
+            self.drawing.erase(index)
         return is_eraser
 
     def _stroke_at(self, position: QPointF, reach: float) -> int | None:

@@ -1,6 +1,6 @@
 """The Training tab: what to train, and how the run is going."""
 
-from PySide6.QtWidgets import QPlainTextEdit, QProgressBar
+from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QSizePolicy
 
 from digitpad_gui import theme
 from digitpad_gui.panels.training.form import RecipeForm
@@ -27,15 +27,19 @@ class TrainingPanel(Panel):
         self.form = RecipeForm()
         self.headline, self.detail = theme.label(scale=1.35, bold=True), theme.caption()
         self.detail.setMinimumWidth(1)
-        self.bar = QProgressBar(textVisible=False, maximumHeight=6, visible=False)
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setMaximumHeight(6)
+        self.bar.setVisible(False)
         self.bar.setAccessibleName("Progress of the run")
         self.warning, self.error = Banner("warning"), Banner("error")
         self.curves = Lazy(self._session, f"{__name__}.curves:RunCurves", trainer)
+        self.curves.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.curves.setMinimumHeight(150)
         self.log = QPlainTextEdit(readOnly=True, maximumBlockCount=LOG_LINES, tabChangesFocus=True)
         self.log.setAccessibleName("Training log")
         self.log.setFont(theme.font(0.9, mono=True))
         self.log.setMinimumHeight(3 * self.log.fontMetrics().height())
-        self.log.setMaximumHeight(9 * self.log.fontMetrics().height())
+        self.log.setSizePolicy(self.curves.sizePolicy())
         parts = (
             self.headline,
             self.detail,
@@ -47,7 +51,7 @@ class TrainingPanel(Panel):
         )
         layout = self.fill(self.form, *parts)
         layout.insertSpacing(1, theme.GAP)
-        layout.setStretchFactor(self.curves, 3)
+        layout.setStretchFactor(self.curves, 2)
         layout.setStretchFactor(self.log, 1)
 
         trainer.began.connect(self._on_start)

@@ -18,10 +18,10 @@ class RunCurves(QWidget):
         self._trainer = trainer
         self.plots = {key: Plot(name, "Epochs", name) for key, name in MEASURES.items()}
         self.lines = {key: plot.plotItem.plot() for key, plot in self.plots.items()}
-        layout = QHBoxLayout(self, spacing=theme.MARGIN)
+        layout = QHBoxLayout(self)
+        layout.setSpacing(theme.MARGIN)
         layout.setContentsMargins(0, 0, 0, 0)
         for plot in self.plots.values():
-            plot.setMinimumSize(150, 130)
             plot.restyled.connect(self._plot)
             layout.addWidget(plot)
         trainer.curves_changed.connect(self._plot)

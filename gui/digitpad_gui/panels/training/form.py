@@ -64,7 +64,9 @@ class RecipeForm(QWidget):
         self.preset.show_index(list(PRESETS).index(DEFAULT_PRESET))
         self.summary = theme.caption()
         self.summary.setMinimumWidth(1)
-        self.more = QPushButton("Settings", checkable=True, toolTip="Change the recipe or the data")
+        self.more = QPushButton("Settings")
+        self.more.setCheckable(True)
+        self.more.setToolTip("Change the recipe or the data")
         self.fields = {key: QLineEdit() for key in PARSERS}
         self.menus = {key: QComboBox() for key in OPTIONS}
         title = "Train on labelled digits"
@@ -80,19 +82,19 @@ class RecipeForm(QWidget):
             },
         )
         self.data_button.setAccessibleName("Data to train on")
-        self.use_samples = QCheckBox("Include my samples", checked=True)
+        self.use_samples = QCheckBox("Include my samples")
+        self.use_samples.setChecked(True)
         self.use_samples.setToolTip("Keeps what you have taught it. The classic preset never does.")
         self.reset = theme.button(
             "Reset", "Go back to the preset and MNIST", self._reset, flat=True
         )
         self.problem = Banner("error")
-        self.settings = QWidget(visible=False)
+        self.settings = QWidget()
+        self.settings.setVisible(False)
         last_row = row("Data", self.data_button, self.use_samples, STRETCH, self.reset)
         column(self.settings, self._grid(), last_row)
         first_row = row("Preset", self.preset, STRETCH, self.more)
         column(self, first_row, self.summary, self.settings, self.problem)
-        for widget in (*map(self._editor, filter(None, PLACES)),):
-            widget.setMinimumWidth(60)
 
         self.more.toggled.connect(self.settings.setVisible)
         self.preset.chosen.connect(lambda: self._fill(keep=KEPT))
@@ -127,7 +129,9 @@ class RecipeForm(QWidget):
         return self.fields.get(key) or self.menus[key]
 
     def _grid(self) -> QGridLayout:
-        grid = QGridLayout(horizontalSpacing=theme.GAP, verticalSpacing=4)
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(theme.GAP)
+        grid.setVerticalSpacing(4)
         for place, key in enumerate(PLACES):
             if key:
                 (name, tip), editor = WORDS[key], self._editor(key)
