@@ -1,8 +1,18 @@
 """A scrolling grid of frames with a word under each. Only those in view are ever drawn."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, QStringListModel, Qt
+from PySide6.QtCore import (
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRectF,
+    QSize,
+    QStringListModel,
+    Qt,
+)
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -80,6 +90,14 @@ class Gallery(QListView):
     def selected_rows(self) -> list[int]:
         spans = self.selectionModel().selection().toList()
         return sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
+
+    def select_rows(self, rows: list[int]) -> None:
+        """`rows` are in order. Neighbours go in as one span, since Qt is slow with many."""
+        selection, index = QItemSelection(), self._words.index
+        for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]):
+            span = [row for _, row in run]
+            selection.select(index(span[0]), index(span[-1]))
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QListView, QWidget
 
@@ -149,9 +149,8 @@ class SamplesPage(QWidget):
         gallery.show_frames([s.frame for s in self.shown], [str(s.label) for s in self.shown], hint)
         if cursor >= 0 and self.shown:
             index = gallery.model().index(min(cursor, len(self.shown) - 1), 0)
-            keeps = self.shown[index.row()].id in selected
-            flag = QItemSelectionModel.SelectionFlag
-            gallery.selectionModel().setCurrentIndex(index, flag.Select if keeps else flag.NoUpdate)
+            gallery.setCurrentIndex(index)
+        gallery.select_rows([n for n, sample in enumerate(self.shown) if sample.id in selected])
         gallery.doItemsLayout()
         gallery.verticalScrollBar().setValue(place)
         self._show_state()
