@@ -14,7 +14,9 @@ LEFT = Qt.MouseButton.LeftButton
 def pause(seconds):
     """Run the event loop. Unlike `QTest.qWait`, this lets the workers run too."""
     loop = QEventLoop()
-    QTimer.singleShot(round(1000 * seconds), loop.quit)
+    timer = QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(loop.quit)
+    timer.start(round(1000 * seconds))
     loop.exec()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 

@@ -115,8 +115,8 @@ class Actions:
             for number, title in enumerate(tab_titles, len(Mode) + 1)
         }
         menu.addSeparator()
-        self.hide_tabs = _add(menu, "&Hide the tabs", window.arrange, "F9")
-        self.hide_tabs.setCheckable(True)
+        self.widen = _add(menu, "&Widen the pad over the tabs", window.arrange, "F9", icon="wide")
+        self.widen.setCheckable(True)
         self.full_screen = _add(
             menu, "&Full screen", window.toggle_full_screen, "F11", Key.FullScreen
         )

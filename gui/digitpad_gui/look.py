@@ -3,8 +3,8 @@
 from pathlib import Path
 from string import Template
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from digitpad_gui import theme
@@ -16,11 +16,21 @@ SCHEMES = {
     "dark": Qt.ColorScheme.Dark,
 }
 MIN_FONT_PIXELS = 13.3  # desktops default to about 12, too small for the back of a classroom
+ICON_SIZE = 48  # pixels: enough for 300% scale
 TINT = 0.13  # how much of a colour goes into a background that text must stay legible on
 
 
 def icon(name: str) -> QIcon:
-    return QIcon(str(FOLDER / "icons" / f"{name}.svg"))
+    """Its grey suits both themes. Qt's own disabled look would be the brighter one in the dark."""
+    drawing = QIcon(str(FOLDER / "icons" / f"{name}.svg")).pixmap(QSize(ICON_SIZE, ICON_SIZE), 1)
+    faint = QPixmap(drawing.size())
+    faint.fill(Qt.GlobalColor.transparent)
+    with QPainter(faint) as painter:
+        painter.setOpacity(0.35)
+        painter.drawPixmap(0, 0, drawing)
+    both = QIcon(drawing)
+    both.addPixmap(faint, QIcon.Mode.Disabled)
+    return both
 
 
 def apply(choice: str) -> None:

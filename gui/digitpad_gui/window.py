@@ -76,7 +76,7 @@ class Window(QMainWindow):
         self.pad.setFocus()
 
     def show_tab(self, title: str) -> None:
-        self.commands.hide_tabs.setChecked(False)
+        self.commands.widen.setChecked(False)
         self.arrange()
         self.tabs.setCurrentIndex(TABS.index(title))
 
@@ -103,7 +103,13 @@ class Window(QMainWindow):
 
     def arrange(self) -> None:
         """Without the tabs, the pad's side has the whole window, as a projector wants it."""
-        self._right.setVisible(not self.commands.hide_tabs.isChecked())
+        is_wide = self.commands.widen.isChecked()
+        if is_wide != self._right.isHidden():
+            if is_wide:
+                self.workbench.top_row.addWidget(self.model_bar)
+            else:
+                self._right_column.insertWidget(0, self.model_bar)
+            self._right.setVisible(not is_wide)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._is_painted:  # importing torch would hold up the first picture
@@ -134,7 +140,8 @@ class Window(QMainWindow):
 
     def _place_panels(self) -> None:
         self._right = QWidget()
-        column(self._right, self.model_bar, self.tabs).setSpacing(2)
+        self._right_column = column(self._right, self.model_bar, self.tabs)
+        self._right_column.setSpacing(2)
         self.splitter = QSplitter(childrenCollapsible=False, handleWidth=theme.MARGIN)
         self.splitter.addWidget(self.workbench)
         self.splitter.addWidget(self._right)

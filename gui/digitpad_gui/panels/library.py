@@ -50,6 +50,10 @@ class LibraryDialog(QDialog):
         self.table.itemActivated.connect(self.use.click)
         session.library_changed.connect(self._show_entries)
         self._show_entries()
+        for item in self.table.findItems(
+            session.entry.name if session.entry else "", Qt.MatchFlag.MatchExactly
+        ):
+            self.table.setCurrentItem(item)
 
     def _selected(self) -> list[Entry]:
         ids = {item.data(0, ID) for item in self.table.selectedItems()}

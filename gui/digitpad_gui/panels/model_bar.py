@@ -16,6 +16,7 @@ from digitpad_gui.widgets.pages import column, row
 
 GPU = "mps" if sys.platform == "darwin" else "cuda"
 DEVICES = {"auto": "Auto", "cpu": "CPU", GPU: "GPU"}
+WIDEST_LIST = 560  # pixels; a longer name loses its middle
 
 
 class Picker(QComboBox):
@@ -27,6 +28,11 @@ class Picker(QComboBox):
         self.setMaxVisibleItems(16)
         self.setMinimumContentsLength(characters)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+
+    def showPopup(self) -> None:
+        wanted = self.view().sizeHintForColumn(0) + 2 * theme.MARGIN
+        self.view().setMinimumWidth(min(wanted, WIDEST_LIST))
+        super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -38,8 +38,11 @@ class Workbench(QWidget):
         self.answer = AnswerPanel(session)
         self.probabilities = ProbabilitiesPanel(session)
         self.correction = CorrectionBar(session)
-        tools = row(self.modes, STRETCH, *self._pen_tools, self.open_button, self.clear_button)
+        buttons = *self._pen_tools, self.open_button, self.clear_button, tool_button(actions.widen)
+        tools = row(self.modes, STRETCH, *buttons)
         tools.setSpacing(4)
+        self.top_row = row(tools)  # the model's bar joins it when the tabs are away
+        self.top_row.setSpacing(theme.MARGIN)
         for widget in self.stage, self.transcript, self.answer, self.probabilities:
             # Only the shares decide, so that no change of text can move the pad under the pen.
             widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -48,7 +51,7 @@ class Workbench(QWidget):
         self.probabilities.setMinimumHeight(110)
         self._grid = QGridLayout()
         self._grid.setSpacing(theme.GAP)
-        column(self, tools, self._grid, self.correction)
+        column(self, self.top_row, self._grid, self.correction)
         self._mode: Mode | None = None
 
         self.modes.chosen.connect(lambda index: self._desk.set_mode(MODES[index]))

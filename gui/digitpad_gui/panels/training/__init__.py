@@ -69,7 +69,7 @@ class TrainingPanel(Panel):
     def _on_end(self) -> None:
         trainer = self._trainer
         if not trainer.kept:
-            self.log.appendPlainText(theme.sentence(trainer.failure or "stopped."))
+            self.log.appendPlainText(theme.sentence(trainer.failure) or "Stopped.")
         self._show_state()
         if not self.isVisible() and (trainer.kept or trainer.failure):
             news = f"Training has ended: {self.headline.text()}. {self.warning.label.text()}"

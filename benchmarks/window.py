@@ -1,0 +1,287 @@
+"""Time the real window: python benchmarks/window.py [--only SECTION ...].
+
+It needs a display; `xvfb-run -s "-screen 0 1280x720x24"` gives one.
+"""
+
+import json
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+from PIL import Image, ImageDraw
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+
+import driver
+from common import DIGITPAD, command, main, row
+from digitpad.library import Library
+from digitpad.network.modelfile import save_model
+from digitpad.samples import Sample, SampleStore
+from digitpad.training.datasets import mnist_test_set
+from digitpad_gui.desk import Mode
+from digitpad_gui.process import make_application, sweep_on_gui_thread
+from digitpad_gui.window import TABS, Window
+from handwriting import DIGITS, placed
+
+MOVE_SECONDS = 0.008  # a mouse reports 125 times a second
+EXPLAIN_PAGES = ("Input", "Weights", "Layers", "Softmax", "Losses", "Evidence")
+application = cache(make_application)
+
+
+@contextmanager
+def opened() -> Iterator[Window]:
+    application()
+    window = driver.open_window()
+    sweep_on_gui_thread(window)
+    driver.pause(0.5)
+    yield window
+    window.close()
+    window.deleteLater()
+    driver.pause(0)
+
+
+class PaintCounter(QObject):
+    count = 0
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        self.count += event.type() == QEvent.Type.Paint
+        return False
+
+
+def dense(strokes: list, step: float = 4) -> list:
+    """With a point every few units, as a moving mouse gives them."""
+    result = []
+    for stroke in map(np.array, strokes):
+        along = np.r_[0, np.hypot(*np.diff(stroke, axis=0).T).cumsum()]
+        places = np.arange(0, along[-1], step)
+        result.append(np.c_[[np.interp(places, along, axis) for axis in stroke.T]].T.tolist())
+    return result
+
+
+def time_moves(name: str, target: int, window: Window, drawings: list, wipe: Callable) -> None:
+    """From when each move is due until the bars are painted, with any wait for other work."""
+    bars, painted, delays = window.workbench.probabilities.bars, PaintCounter(), []
+    bars.installEventFilter(painted)
+    for strokes in drawings:
+        due, count, shown = time.perf_counter(), painted.count, bars.probabilities
+        for _ in driver.pen_moves(driver.pad_of(window), strokes):
+            QCoreApplication.processEvents()
+            if bars.probabilities is not shown:  # a move inside a digit's box may be a click
+                while painted.count == count:
+                    QCoreApplication.processEvents()
+                delays.append(1000 * (time.perf_counter() - due))
+            due = time.perf_counter() + MOVE_SECONDS
+            driver.pause(MOVE_SECONDS)
+            due, count, shown = min(due, time.perf_counter()), painted.count, bars.probabilities
+        wipe(strokes)
+        driver.pause(0.02)
+    middle, tail = np.percentile(delays, [50, 99])
+    row(name, f"median {middle:.1f} ms, p99 {tail:.1f} ms", f"p99 under {target} ms")
+
+
+def time_digits(name: str, target: int, window: Window, rounds: int = 2) -> None:
+    drawings = [dense(strokes) for strokes in DIGITS.values()] * rounds
+    time_moves(name, target, window, drawings, lambda _: window.session.clear())
+
+
+def time_freeze(name: str, window: Window, action: Callable[[], object]) -> None:
+    """The longest gap between two turns of the event loop, until the action's work has ended."""
+    beats, heart = [time.perf_counter()], QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+    heart.timeout.connect(lambda: beats.append(time.perf_counter()))
+    heart.start()
+    action()
+    for _ in range(2):
+        driver.idle(window)
+        driver.pause(0.2)
+    heart.stop()
+    row(name, f"{1000 * np.diff(beats).max():.0f} ms", "under 100 ms")
+
+
+def train(window: Window) -> float:
+    started = time.perf_counter()
+    driver.click(window.model_bar.train)
+    while window.session.is_training:
+        driver.pause(0.05)
+    assert window.trainer.kept, window.trainer.failure
+    return time.perf_counter() - started
+
+
+def launch() -> None:
+    """Launch, as the median of five"""
+    runs = []
+    for _ in range(5):
+        started = time.time()
+        times = json.loads(
+            command(sys.executable, Path(__file__).with_name("window_launch.py")).stdout
+        )
+        assert not times["torch_came_first"]
+        answered = times["answered"]
+        runs.append((times["painted"] - started, answered - times["torch"], answered - started))
+    painted, after_torch, answered = map(median, zip(*runs, strict=True))
+    row("window painted", f"{painted:.2f} s", "under 0.5 s")
+    row("first answer, after torch's import", f"{after_torch:.2f} s", "under 0.3 s")
+    row("first answer, after launch", f"{answered:.2f} s")
+
+
+def pen() -> None:
+    """Pen move to painted bars"""
+    with opened() as window:
+        time_digits("one digit", 4, window)
+        window.session.desk.set_mode(Mode.NUMBER)
+        places = [(22 * (index % 10) - 15, 50 * (index // 10)) for index in range(20)]
+        number = [dense(placed(DIGITS[i % 10], *at, 0.27), 1.5) for i, at in enumerate(places)]
+        driver.pause(0.1)
+        driver.draw(window, [stroke for digit in number[:-1] for stroke in digit])
+        last = [dense(placed(strokes, *places[-1], 0.27), 1.5) for strokes in DIGITS.values()]
+
+        def take_back(strokes: list) -> None:
+            for _ in strokes:
+                window.session.desk.undo()
+
+        time_moves("the 20th digit of a number", 16, window, last * 2, take_back)
+
+
+def explain() -> None:
+    """Pen move to painted bars, with Explain open"""
+    with opened() as window:
+        for page in EXPLAIN_PAGES:
+            window.open_tab("Explain").pages.open(page)
+            driver.pause(0.1)
+            time_digits(page, 16, window, rounds=1)
+
+
+def training() -> None:
+    """Drawing during a run, and Stop"""
+    with opened() as window:
+        for preset in "standard", "classic":
+            driver.set_recipe(window, preset, epochs=100)
+            driver.click(window.model_bar.train)
+            time_digits(f"pen move during {preset}", 16, window, rounds=3)
+            window.trainer.stop()
+            driver.idle(window)
+            waits = []
+            for delay in np.geomspace(0.02, 4, 12):
+                driver.click(window.model_bar.train)
+                driver.pause(delay)
+                asked = time.perf_counter()
+                driver.click(window.model_bar.train)
+                driver.wait_until(lambda: not window.session.is_training)
+                waits.append(time.perf_counter() - asked)
+            row(f"Stop during {preset}, worst of 12", f"{max(waits):.3f} s", "under 0.2 s")
+
+
+def overhead() -> None:
+    """A run from the window against the same run headless, as each model's card times it"""
+    with opened() as window:
+        for preset, epochs in ("standard", 8), ("classic", 4):
+            command(*DIGITPAD, "train", "--preset", preset, "--epochs", epochs)
+            headless = Library().entries()[-1].card.seconds
+            driver.set_recipe(window, preset, epochs=epochs)
+            train(window)
+            seconds = window.trainer.run.seconds
+            figure = f"{seconds:.1f} s against {headless:.1f} s: {seconds / headless:.2f}x"
+            row(f"{preset}, {epochs} epochs", figure, "at most 1.25x")
+
+
+def freezes() -> None:
+    """The longest freeze, with 100 models and 5,000 samples"""
+    library, digits = Library(), mnist_test_set().take(slice(5000))
+    library.folder.mkdir()
+    model = library.load("built-in")
+    for number in range(1, 101):
+        named = replace(model, card=replace(model.card, name=f"model {number}"))
+        save_model(named, library.folder / f"{number}.safetensors")
+    SampleStore().add(map(Sample, digits.labels.tolist(), digits.frames))
+    with opened() as window:
+        session, freeze = window.session, lambda name, action: time_freeze(name, window, action)
+        driver.draw(window, DIGITS[4])
+        for title in TABS[1:]:
+            freeze(f"first opening {title}", partial(window.show_tab, title))
+        freeze("showing the samples", lambda: window.open_tab(TABS[-1]).pages.open("Samples"))
+        for page in EXPLAIN_PAGES:
+            freeze(
+                f"Explain: {page}", lambda page=page: window.open_tab("Explain").pages.open(page)
+            )
+        freeze("choosing a model", lambda: session.shelf.choose("50"))
+        freeze("the list of models", window.model_bar.picker.showPopup)
+        window.model_bar.picker.hidePopup()
+        freeze("the table of models", window.commands.library.trigger)
+        application().activeModalWidget().close()
+        freeze("a correction", window.workbench.correction.digits[9].click)
+        freeze("the dark theme", lambda: window.set_theme("dark"))
+        for title in TABS:
+            window.open_tab(title)
+            freeze(f"resizing, on {title}", lambda: resize(window))
+        window.show_tab("Training")
+        for mode in Mode.DIGIT, Mode.NUMBER:
+            session.desk.set_mode(mode)
+            freeze(f"a 20,000-point scribble: {mode.value}", lambda: scribble(window))
+            freeze("  resizing it", lambda: resize(window))
+            session.clear()
+        for rows, per_row in (1, 6), (25, 40):
+            path = photo(library.folder.parent / "photo.jpg", rows, per_row)
+            name = f"a 12-megapixel photo of {rows * per_row:,} digits"
+            freeze(name, lambda path=path: window.opener.open_paths([path]))
+            assert session.reading.digits
+            freeze("  resizing it", lambda: resize(window))
+
+
+def resize(window: Window) -> None:
+    size = window.size()
+    for step in (*range(10), *range(10, -1, -1)):
+        window.resize(size.width() - 20 * step, size.height() - 10 * step)
+        driver.pause(0.016)
+
+
+def scribble(window: Window) -> None:
+    turns = np.linspace(0, 1500, 20_000)
+    points = np.c_[50 + 60 * np.sin(turns), 50 + 60 * np.sin(1.37 * turns)].tolist()
+    for count, _ in enumerate(driver.pen_moves(driver.pad_of(window), [points])):
+        if count % 20 == 0:
+            driver.pause(0.001)
+
+
+def photo(path: Path, rows: int, per_row: int) -> Path:
+    image, step = Image.new("RGB", (4000, 3000), (225, 220, 210)), 3600 / per_row
+    for index in range(rows * per_row):
+        line, place = divmod(index, per_row)
+        for stroke in placed(
+            DIGITS[index % 10], 200 + place * step, 100 + line * 1.25 * step, step / 130
+        ):
+            ImageDraw.Draw(image).line(np.ravel(stroke).tolist(), (30, 30, 70), round(step / 15), "curve")
+    image.save(path)
+    return path
+
+
+def memory() -> None:
+    """Memory in use, which should stay flat (Linux only)"""
+
+    def megabytes() -> str:
+        driver.pause(0.1)
+        pages = int(Path("/proc/self/statm").read_text().split()[1])
+        return f"{pages * os.sysconf('SC_PAGE_SIZE') / 2**20:.0f}"
+
+    with opened() as window:
+        sizes = []
+        for count in range(1, 10_001):
+            driver.draw(window, [[*DIGITS[count % 10][0][::8], [0, 0]]])
+            if count % 3 == 0:
+                window.session.clear()
+            if count % 2500 == 0:
+                sizes.append(megabytes())
+        row("after each 2,500 strokes", f"{', '.join(sizes)} MB", "flat")
+        driver.set_recipe(window, "quick", epochs=1)
+        sizes = [(train(window), megabytes())[1] for _ in range(20)]
+        row("after 5, 10, 15 and 20 runs", f"{', '.join(sizes[4::5])} MB", "flat")
+
+
+if __name__ == "__main__":
+    main([launch, pen, explain, training, overhead, freezes, memory])
