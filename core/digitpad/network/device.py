@@ -1,6 +1,7 @@
 """Choosing the device, and the precision that is fastest on it."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -34,22 +35,22 @@ def describe_device(device: torch.device) -> str:
 
 
 def fastest_precision(device: torch.device) -> torch.dtype:
-    """bfloat16 where the hardware has matrix units for it, and float32 elsewhere.
-
-    Emulated, bfloat16 is up to 25 times slower. Even a Xeon's native AVX-512 instructions for it
-    are slower than float32, so a CPU needs AMX.
-    """
+    """bfloat16 where the hardware multiplies it faster than float32; emulated, it is far slower."""
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
-    elif device.type == "cpu":
-        # This variable takes instructions from torch's matrix library, but not from its report.
-        allowed = os.environ.get("ONEDNN_MAX_CPU_ISA", "ALL").upper()
-        native = bool(torch.cpu.get_capabilities().get("amx_bf16")) and (
-            allowed in ("ALL", "DEFAULT") or "AMX" in allowed
-        )
     else:
-        native = False
+        native = device.type == "cpu" and _cpu_has_fast_bfloat16()
     return torch.bfloat16 if native else torch.float32
+
+
+def _cpu_has_fast_bfloat16() -> bool:
+    """AMD's AVX-512 instructions for it beat float32 fourfold. Intel's lose to it, but for AMX."""
+    features = torch.cpu.get_capabilities()
+    # This variable takes instructions from torch's matrix library, but not from its report.
+    limit = os.environ.get("ONEDNN_MAX_CPU_ISA", "ALL").upper()
+    if "AMD" in features.get("cpu_name", ""):
+        return bool(features.get("avx512_bf16") and re.search("ALL|DEFAULT|AMX|BF16|FP16", limit))
+    return bool(features.get("amx_bf16") and re.search("ALL|DEFAULT|AMX", limit))
 
 
 @contextmanager

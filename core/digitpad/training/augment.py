@@ -9,10 +9,11 @@ from torch.nn import functional
 from digitpad.ink.framing import SIZE
 
 BANK = 2000  # warps made once for a run, because making one costs more than using it
-SHARED = 5  # frames that share a warp, as channels of one picture, which is cheaper to sample
+SHARED = 10  # frames that share a warp, as channels of one picture, which is cheaper to sample
 # Standard deviations at full strength.
 ROTATION, SHEAR, STRETCH, SHIFT = 0.11, 0.1, 0.08, 0.04  # radians, shear, log size, half frames
 ELASTIC, ELASTIC_KNOTS = 0.05, 6  # half frames, at each of 6x6 knots
+BOLDNESS = 0.45  # above 0 a stroke's grey edge turns to ink, and below 0 to paper
 
 
 class Warps:
@@ -32,14 +33,20 @@ class Warps:
             knots @ linear.view(-1, 2, 2).mT + noise(SHIFT, 1, 2) + noise(ELASTIC, len(knots), 2)
         )
         self.grids = (_spline().T @ moved).view(BANK, SIZE, SIZE, 2).to(device)
+        bold = noise(BOLDNESS, 1, 1, 1)
+        self.floors = (-100 * bold).clamp(min=0).to(device)
+        self.gains = (1 + torch.where(bold > 0, 1.2 * bold, -0.6 * bold)).to(device)
 
     def __call__(self, frames: Tensor) -> Tensor:
         """Floats [n, 28, 28], each warped."""
         shared = math.gcd(len(frames), SHARED)
         pictures = frames.view(-1, shared, SIZE, SIZE)
         chosen = torch.randint(BANK, (len(pictures),), generator=self.generator)
-        grids = self.grids.index_select(0, chosen.to(frames.device, non_blocking=True))
-        return functional.grid_sample(pictures, grids, align_corners=False).view_as(frames)
+        chosen = chosen.to(frames.device, non_blocking=True)
+        grids = self.grids.index_select(0, chosen)
+        warped = functional.grid_sample(pictures, grids, align_corners=False)
+        warped.sub_(self.floors[chosen]).mul_(self.gains[chosen]).clamp_(0, 255)
+        return warped.view_as(frames)
 
 
 def _spline() -> Tensor:

@@ -8,20 +8,24 @@ from torch import Generator, Tensor
 
 from digitpad.network.card import CLASSES, Recipe
 from digitpad.training.augment import Warps
-from digitpad.training.datasets import Examples
+from digitpad.training.pool import Pool
+
+GENERATED_SHARE = 0.6  # an epoch's generated frames for each real one; more would drown them
 
 
 class Batches:
     def __init__(
-        self, pool: Examples, recipe: Recipe, generator: Generator, device: torch.device
+        self, pool: Pool, recipe: Recipe, generator: Generator, device: torch.device
     ) -> None:
+        self.real = pool.real
+        self.generated = min(len(pool.labels) - pool.real, int(pool.real * GENERATED_SHARE))
         self.recipe, self.generator = recipe, generator
         self.frames = torch.from_numpy(pool.frames).to(device)
         self.targets = _target_of_each_label(recipe)[torch.from_numpy(pool.labels)].to(device)
         self.warps = Warps(recipe.augmentation, generator, device) if recipe.augmentation else None
 
     def __len__(self) -> int:
-        return math.ceil(len(self.frames) / self.recipe.batch_size)
+        return math.ceil((self.real + self.generated) / self.recipe.batch_size)
 
     def __iter__(self) -> Iterator[tuple[Tensor, Tensor]]:
         """One epoch of frames [n, 28, 28] from 0 to 255, with their targets [n, 10]."""
@@ -41,7 +45,10 @@ class Batches:
         return self.warps(frames) if self.warps else frames
 
     def _shuffled(self) -> Tensor:
-        return torch.randperm(len(self.frames), generator=self.generator).to(self.frames.device)
+        """Every real example, and a fresh pick of the generated ones."""
+        picked = torch.randperm(len(self.frames) - self.real, generator=self.generator)
+        rows = torch.cat([torch.arange(self.real), self.real + picked[: self.generated]])
+        return rows[torch.randperm(len(rows), generator=self.generator)].to(self.frames.device)
 
 
 def _target_of_each_label(recipe: Recipe) -> Tensor:

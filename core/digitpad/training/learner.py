@@ -11,10 +11,10 @@ from digitpad.ink.framing import MEAN, SIZE, STD
 from digitpad.network.card import Recipe
 from digitpad.network.mlp import MLP, normalize, to_pixels
 
-COMPONENTS = 80  # more of them cost time and read no better
-WHITENING = 0.125  # each component is divided by this power of its variance, to lift the faint ones
-PATCH_RADIUS, PATCH_FREQUENCIES = 2.5, (0.5, 0.8)  # pixels, and radians a pixel: a stroke's width
-PATCH_GAIN = 2.0  # large enough for the patches to outlast the first steps
+COMPONENTS = 128  # more of them cost time and read no better
+WHITENING = 0.2  # each component is divided by this power of its variance, to lift the faint ones
+PATCH_RADIUS, PATCH_FREQUENCIES = 1.8, (0.5, 0.8)  # pixels, and radians a pixel: a stroke's width
+PATCH_GAIN = 4.0  # large enough for the patches to outlast the first steps
 SIGMOID_GAIN = 4.0  # a sigmoid's slope is a quarter at best
 
 
@@ -22,7 +22,7 @@ SIGMOID_GAIN = 4.0  # a sigmoid's slope is a quarter at best
 class Projection:
     """The few patterns of pixels along which digits differ most: their principal components.
 
-    Learning from these 80 numbers instead of 784 pixels halves the work of a step. The projection
+    Learning from these 128 numbers instead of 784 pixels halves the work of a step. The projection
     is linear, so it is multiplied into the first layer afterwards and leaves no trace.
     """
 

@@ -22,16 +22,22 @@ PRESETS = {
     "classic": Recipe("classic", epochs=10, batch_size=64, lr=0.01, momentum=0.5, optimizer="sgd"),
     "quick": _QUICK,
     "standard": replace(
-        _QUICK, preset="standard", epochs=14, augmentation=0.9, synthetic=50_000, non_digits=14_000
+        _QUICK,
+        preset="standard",
+        epochs=18,
+        lr=0.035,
+        augmentation=0.9,
+        synthetic=60_000,
+        non_digits=18_000,
     ),
     "best": replace(
         _QUICK,
         preset="best",
-        epochs=90,
-        lr=0.025,
+        epochs=160,
+        lr=0.02,
         augmentation=1.0,
-        synthetic=90_000,
-        non_digits=25_000,
+        synthetic=160_000,
+        non_digits=48_000,
     ),
 }
 PRESET_SUMMARIES = {

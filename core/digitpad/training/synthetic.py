@@ -29,6 +29,7 @@ WAIST, TAPER = 0.06, 0.35  # how far the middle moves up or down; log of top wid
 WIDTH, SLANT, MEAN_SLANT, TILT = 0.22, 0.2, 0.08, 0.09  # log of width; shear; shear; radians
 PEN_WIDTHS = (1.9, 3.0)
 SCRIBBLE_SHARE, PAIR_SHARE = 0.2, 0.15  # of the non-digits; the rest come from skeletons
+PAIR_GAPS, PAIR_SIZE = (-0.05, 0.4), 0.15  # neighbours may touch; log of their heights' ratio
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,8 @@ def _scribble(count: int, rng: Generator) -> _Sheet:
 def _side_by_side(left: Skeleton, right: Skeleton, count: int, rng: Generator) -> _Sheet:
     """Two digits are not a digit, which is also how a number gets split in the right places."""
     first, second = _write(left, count, rng), _write(right, count, rng)
-    gap = rng.uniform(0.02, 0.4, count)
+    second.points[:] = (second.points - 1) * np.exp(_normal(rng, PAIR_SIZE, count, 1, 1)) + 1
+    gap = rng.uniform(*PAIR_GAPS, count)
     second.points[:, 0] += (first.points[:, 0].max(1) - second.points[:, 0].min(1) + gap)[:, None]
     second.points[:, 1] += _normal(rng, 0.08, count, 1)
     points = np.concatenate([first.points, second.points], axis=2)

@@ -23,7 +23,10 @@ needs_cuda = pytest.mark.skipif("cuda" not in available_devices(), reason="no cu
     [
         ({"amx_bf16": True}, "ALL", torch.bfloat16),
         ({"amx_bf16": True}, "AVX2", torch.float32),
-        ({"avx512_bf16": True}, "ALL", torch.float32),
+        ({"avx512_bf16": True, "cpu_name": "Intel Xeon"}, "ALL", torch.float32),
+        ({"avx512_bf16": True, "cpu_name": "AMD EPYC"}, "ALL", torch.bfloat16),
+        ({"avx512_bf16": True, "cpu_name": "AMD EPYC"}, "AVX2", torch.float32),
+        ({"avx2": True, "cpu_name": "AMD Ryzen 5 3600"}, "ALL", torch.float32),
         ({"avx2": True}, "ALL", torch.float32),
     ],
 )
