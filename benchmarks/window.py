@@ -16,7 +16,7 @@ from statistics import median
 
 import numpy as np
 from PIL import Image, ImageDraw
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QCoreApplication, Qt, QTimer
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
@@ -48,14 +48,6 @@ def opened() -> Iterator[Window]:
     driver.pause(0)
 
 
-class PaintCounter(QObject):
-    count = 0
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        self.count += event.type() == QEvent.Type.Paint
-        return False
-
-
 def dense(strokes: list, step: float = 4) -> list:
     """With a point every few units, as a moving mouse gives them."""
     result = []
@@ -68,19 +60,17 @@ def dense(strokes: list, step: float = 4) -> list:
 
 def time_moves(name: str, target: int, window: Window, drawings: list, wipe: Callable) -> None:
     """From when each move is due until the bars are painted, with any wait for other work."""
-    bars, painted, delays = window.workbench.probabilities.bars, PaintCounter(), []
-    bars.installEventFilter(painted)
+    bars, delays = window.workbench.probabilities.bars, []
     for strokes in drawings:
-        due, count, shown = time.perf_counter(), painted.count, bars.probabilities
+        due, shown = time.perf_counter(), bars.probabilities
         for _ in driver.pen_moves(driver.pad_of(window), strokes):
-            QCoreApplication.processEvents()
+            QCoreApplication.processEvents()  # reads the ink
+            QCoreApplication.sendPostedEvents()  # paints, and sends the picture to the display
             if bars.probabilities is not shown:  # a move inside a digit's box may be a click
-                while painted.count == count:
-                    QCoreApplication.processEvents()
                 delays.append(1000 * (time.perf_counter() - due))
             due = time.perf_counter() + MOVE_SECONDS
             driver.pause(MOVE_SECONDS)
-            due, count, shown = min(due, time.perf_counter()), painted.count, bars.probabilities
+            due, shown = min(due, time.perf_counter()), bars.probabilities
         wipe(strokes)
         driver.pause(0.02)
     middle, tail = np.percentile(delays, [50, 99])
@@ -256,7 +246,9 @@ def photo(path: Path, rows: int, per_row: int) -> Path:
         for stroke in placed(
             DIGITS[index % 10], 200 + place * step, 100 + line * 1.25 * step, step / 130
         ):
-            ImageDraw.Draw(image).line(np.ravel(stroke).tolist(), (30, 30, 70), round(step / 15), "curve")
+            ImageDraw.Draw(image).line(
+                np.ravel(stroke).tolist(), (30, 30, 70), round(step / 15), "curve"
+            )
     image.save(path)
     return path
 

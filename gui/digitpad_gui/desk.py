@@ -57,9 +57,7 @@ class Desk(QObject):
         self.focus: Point | None = None  # the digit nearest to here is the selected one
         self._pause = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._pause.timeout.connect(self.pointed)
-        # Moves that are waiting in the event queue are all drawn, and then read once.
-        self._moves = QTimer(self, singleShot=True, interval=0)
-        self._moves.timeout.connect(self.changed)
+        self._has_moved = False
         for drawing in self.drawings.values():
             drawing.grew.connect(self._on_pen_move)
             drawing.lifted.connect(self._on_pen_up)
@@ -129,12 +127,20 @@ class Desk(QObject):
         self.arranged.emit()
 
     def _on_pen_move(self) -> None:
+        """The moves that wait in the event queue are all drawn, then read once, then painted."""
         self._follow_pen()
-        self._moves.start()
+        if not self._has_moved:
+            self._has_moved = True
+            QTimer.singleShot(0, self, self._after_moves)
+
+    def _after_moves(self) -> None:
+        if self._has_moved:
+            self._has_moved = False
+            self.changed.emit()
 
     def _on_pen_up(self) -> None:
         self._pause.start()
-        self._moves.stop()
+        self._has_moved = False
         self.changed.emit()
 
     def _on_edit(self) -> None:

@@ -50,6 +50,7 @@ def apply(choice: str) -> None:
         app.setFont(font)
     sheet = _style_sheet(colours)
     if sheet != app.styleSheet() or app.palette().window().color() != colours.window:
+        app.setStyleSheet("")  # Qt replaces one sheet with another far more slowly
         app.setPalette(_palette(colours))
         app.setStyleSheet(sheet)
 

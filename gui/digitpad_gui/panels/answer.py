@@ -19,6 +19,7 @@ class FrameView(QWidget):
         super().__init__()
         self.setAccessibleName("The 28 by 28 pixels that the network sees")
         self.setToolTip("The ink, scaled and centred in 28×28 pixels as MNIST's digits are")
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # spares repainting the card
         self.image = QImage()
 
     def show_frame(self, frame: Frames | None) -> None:
@@ -30,6 +31,7 @@ class FrameView(QWidget):
         side = max(min(self.width(), self.height()) // step, 1) * step
         square = QRectF((self.width() - side) // 2, (self.height() - side) // 2, side, side)
         with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.colours().paper)
             painter.fillRect(square, theme.colours().track)
             painter.drawImage(square, self.image)
 

@@ -1,7 +1,9 @@
 """The ten probabilities as a bar chart."""
 
-from PySide6.QtCore import QEasingCurve, QRectF, Qt, QVariantAnimation
-from PySide6.QtGui import QPainter, QPaintEvent
+from typing import NamedTuple
+
+from PySide6.QtCore import QEasingCurve, QEvent, QRect, QRectF, Qt, QVariantAnimation
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from digitpad.network.card import CLASSES
@@ -10,7 +12,6 @@ from digitpad_gui import theme
 
 GLIDE_MS = 450  # long enough to see what a new model changes
 BAR_SHARE = 0.7  # of a column's width
-FAINT = 0.0005  # a probability that rounds to 0.0%
 
 
 def percent(probability: float) -> str:
@@ -18,12 +19,20 @@ def percent(probability: float) -> str:
     return {"0.0%": "0%", "100.0%": "100%"}.get(text, text)
 
 
+class Column(NamedTuple):
+    height: float = 0.0  # from 0 to 1
+    text: str = ""
+    mark: QColor | None = None  # for a digit that the answer names
+
+
 class Bars(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Probability of each digit")
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # spares repainting the card
         self.probabilities: list[float] = []
         self.verdict: Verdict | None = None
+        self.columns = [Column()] * CLASSES  # as they are painted
         self._marked: tuple[int, ...] = ()
         self._before: list[float] = []
         self._glide = QVariantAnimation(self)
@@ -31,7 +40,7 @@ class Bars(QWidget):
         self._glide.setStartValue(0.0)
         self._glide.setEndValue(1.0)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
-        self._glide.valueChanged.connect(lambda _: self.update())
+        self._glide.valueChanged.connect(lambda share: self._move(share))
 
     def show_probabilities(
         self, probabilities: list[float], marked: tuple[int, ...], verdict: Verdict | None
@@ -40,54 +49,66 @@ class Bars(QWidget):
         self._glide.stop()
         self._before, self.probabilities = self.probabilities, probabilities
         self._marked, self.verdict = marked, verdict
-        spoken = (f"{digit}: {percent(p)}" for digit, p in enumerate(probabilities))
+        self._move()
+        spoken = (f"{digit}: {c.text}" for digit, c in enumerate(self.columns) if c.text)
         self.setAccessibleDescription(", ".join(spoken))
-        self.update()
 
     def glide(self) -> None:
         """Show the last change slowly. The pen never waits for this."""
         if self._before and self.probabilities:
             self._glide.start()
+            self._move(0.0)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._move()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, column = theme.colours(), self.width() / CLASSES
-        marked_colour = theme.verdict_colour(self.verdict or Verdict.SURE)
-        number_size = min(column * 0.26, self.height() / 9)
-        digit_size = min(column * 0.44, self.height() / 6)
+        colours, width, region = theme.colours(), self.width() / CLASSES, event.region()
+        number_size = min(width * 0.26, self.height() / 9)
+        digit_size = min(width * 0.44, self.height() / 6)
         top, floor = 1.5 * number_size, self.height() - 1.35 * digit_size
-        centred, heights = Qt.AlignmentFlag.AlignCenter, self._heights()
-        fonts = [
-            (theme.pixel_font(number_size), theme.pixel_font(digit_size, bold=bold))
-            for bold in (False, True)
-        ]
+        number_font, centred = theme.pixel_font(number_size), Qt.AlignmentFlag.AlignCenter
+        digit_fonts = [theme.pixel_font(digit_size, bold=bold) for bold in (False, True)]
         with QPainter(self) as painter:
+            painter.fillRect(self.rect(), colours.paper)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for digit in range(CLASSES):
-                is_marked, left = digit in self._marked, digit * column
-                track = QRectF(
-                    left + column * (1 - BAR_SHARE) / 2, top, column * BAR_SHARE, floor - top
+            for digit, (height, text, mark) in enumerate(self.columns):
+                if not region.intersects(self._place(digit)):
+                    continue
+                left = digit * width
+                bar = QRectF(
+                    left + width * (1 - BAR_SHARE) / 2, top, width * BAR_SHARE, floor - top
                 )
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(colours.track)
-                painter.drawRoundedRect(track, 4, 4)
-                number_font, digit_font = fonts[is_marked]
-                if heights:
-                    track.setTop(floor - heights[digit] * track.height())
-                    painter.setBrush(marked_colour if is_marked else colours.neutral)
-                    painter.drawRoundedRect(track, 4, 4)
-                    is_faint = self.probabilities[digit] < FAINT
-                    painter.setPen(colours.muted if is_faint else colours.text)
-                    painter.setFont(number_font)
-                    text = percent(self.probabilities[digit])
-                    painter.drawText(QRectF(left, 0, column, top - 2), centred, text)
-                painter.setPen(marked_colour if is_marked else colours.muted)
-                painter.setFont(digit_font)
-                below = QRectF(left, floor + 2, column, self.height() - floor - 2)
+                painter.drawRoundedRect(bar, 4, 4)
+                bar.setTop(floor - height * bar.height())
+                painter.setBrush(mark or colours.neutral)
+                painter.drawRoundedRect(bar, 4, 4)
+                painter.setPen(colours.muted if text == "0%" else colours.text)
+                painter.setFont(number_font)
+                painter.drawText(QRectF(left, 0, width, top - 2), centred, text)
+                painter.setPen(mark or colours.muted)
+                painter.setFont(digit_fonts[mark is not None])
+                below = QRectF(left, floor + 2, width, self.height() - floor - 2)
                 painter.drawText(below, centred, str(digit))
 
-    def _heights(self) -> list[float]:
-        if self._glide.state() != QVariantAnimation.State.Running:
-            return self.probabilities
-        share = self._glide.currentValue()
-        pairs = zip(self._before, self.probabilities, strict=True)
-        return [old + share * (new - old) for old, new in pairs]
+    def _place(self, digit: int) -> QRect:
+        width = self.width() / CLASSES
+        return QRectF(digit * width, 0, width, self.height()).toRect()
+
+    def _move(self, share: float = 1.0) -> None:
+        """Go this share of the way to the new heights. Most moves of the pen change few columns."""
+        mark = theme.verdict_colour(self.verdict or Verdict.SURE)
+        for digit, shown in enumerate(self.columns):
+            column = Column()
+            if self.probabilities:
+                new = self.probabilities[digit]
+                height = new if share == 1 else share * new + (1 - share) * self._before[digit]
+                column = Column(
+                    round(height, 3), percent(new), mark if digit in self._marked else None
+                )
+            if column != shown:
+                self.columns[digit] = column
+                self.update(self._place(digit))

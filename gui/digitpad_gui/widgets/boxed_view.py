@@ -41,15 +41,20 @@ class BoxedView(QWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # spares repainting its parents
         self.tags: list[Tag] = []
         self.selected = 0
         self.placement = QTransform()  # from the ink's units to pixels
         self.box_margin = 3.0  # pixels between a digit and its box
 
     def show_tags(self, tags: list[Tag], selected: int) -> None:
-        if (tags, selected) != (self.tags, self.selected):
-            self.tags, self.selected = tags, selected
-            self.update()
+        before = {(tag, index == self.selected) for index, tag in enumerate(self.tags)}
+        self.tags, self.selected = tags, selected
+        changed = before ^ {(tag, index == selected) for index, tag in enumerate(tags)}
+        area = QRectF()
+        for tag, _ in changed:
+            area |= self._reach_of(tag)
+        self.update(area.toAlignedRect())
 
     def to_ink(self, position: QPointF) -> Point:
         point = self.placement.inverted()[0].map(position)
@@ -92,13 +97,14 @@ class BoxedView(QWidget):
         option.initFrom(self)
         tabbed_to = self.hasFocus() and option.state & QStyle.StateFlag.State_KeyboardFocusChange
         with QPainter(self) as painter:
+            painter.fillRect(self.rect(), colours.window)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(colours.text if tabbed_to else colours.line)
             painter.setBrush(colours.paper)
             card = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
             painter.drawRoundedRect(card, theme.RADIUS, theme.RADIUS)
             self.paint_content(painter)
-            self._paint_tags(painter)
+            self._paint_tags(painter, event.rect().toRectF())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
@@ -111,12 +117,19 @@ class BoxedView(QWidget):
         else:
             super().keyPressEvent(event)
 
-    def _paint_tags(self, painter: QPainter) -> None:
+    def _reach_of(self, tag: Tag) -> QRectF:
+        """All that a tag may paint on, with its label."""
+        reach = 3 * self.fontMetrics().height()
+        return self.pixels_of(tag).adjusted(-reach, -reach, reach, reach)
+
+    def _paint_tags(self, painter: QPainter, area: QRectF) -> None:
         colours = theme.colours()
         painter.setFont(theme.font(bold=True))
         metrics = QFontMetricsF(painter.font())
         for index in sorted(range(len(self.tags)), key=lambda index: index == self.selected):
             tag, is_selected = self.tags[index], index == self.selected
+            if not area.intersects(self._reach_of(tag)):
+                continue
             box, colour = self.pixels_of(tag), theme.verdict_colour(tag.verdict)
             line = _LINES.get(tag.verdict or Verdict.SURE, Qt.PenStyle.SolidLine)
             painter.setPen(QPen(colour, 2 if is_selected else 1, line))

@@ -29,7 +29,7 @@ class Pad(BoxedView):
         self._erases = self._is_drawing = False
         self.set_erasing(False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        drawing.grew.connect(self.update)
+        drawing.grew.connect(self._on_growth)
         drawing.lifted.connect(self._on_lift)
         drawing.edited.connect(self.fit)
 
@@ -113,6 +113,16 @@ class Pad(BoxedView):
         painter.setFont(theme.font(0.92))
         below = QRectF(0, self.height() - footer, self.width(), footer)
         painter.drawText(below, Qt.AlignmentFlag.AlignCenter, self._specimen_caption)
+
+    def _on_growth(self) -> None:
+        """A move bends only the end of the stroke, and a small repaint is a quick one."""
+        live = self.drawing.live
+        if live is None or len(live) == 1:
+            self.update()
+        else:
+            reach = self._pen_width
+            tip = QRectF(*bounding_box([live[-4:]])).adjusted(-reach, -reach, reach, reach)
+            self.update(self.placement.mapRect(tip).toAlignedRect())
 
     def _on_lift(self) -> None:
         self._is_drawing = False  # an undo or a clear can end a stroke before the release does
