@@ -86,7 +86,7 @@ class DigitChoice(Choice):
     """While it has the focus, a digit's key chooses that digit."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(name, DIGIT_NAMES, padding=7)
+        super().__init__(name, DIGIT_NAMES, padding=6)
 
     def event(self, event: QEvent) -> bool:
         return claims_digit_key(event) or super().event(event)

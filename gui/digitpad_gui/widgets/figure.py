@@ -25,7 +25,7 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 MIDDLE = Qt.AlignmentFlag.AlignCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 TINY, SMALL, BODY, LARGE, HUGE = 8, 12, 13, 16, 24  # sizes of type, in a figure's own units
-MIN_ZOOM = 0.8  # any smaller and the type is hard to read, so the page scrolls instead
+MIN_ZOOM = 0.75  # any smaller and the type is hard to read, so the page scrolls instead
 
 ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),

@@ -23,6 +23,7 @@ from digitpad_gui.widgets.choice import Choice
 
 STRETCH = None  # in a `row`, the space that pushes the rest apart
 PAGE_MARGIN = 10
+SPIN_BOX_FRAME = 44  # pixels of padding and arrows
 
 
 def row(*parts: QWidget | QLayout | str | None) -> QHBoxLayout:
@@ -68,6 +69,11 @@ def yielding(widget: QWidget, least_height: int) -> None:
     """Let a widget shrink, rather than have its panel scroll to give it the height it prefers."""
     widget.setMinimumHeight(least_height)
     widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+
+
+def fit_to(spin_box: QWidget, longest: str) -> None:
+    """Under a style sheet, a spin box asks for room for its arrows twice over."""
+    spin_box.setFixedWidth(spin_box.fontMetrics().horizontalAdvance(longest) + SPIN_BOX_FRAME)
 
 
 def menu_button(text: str, tip: str, actions: dict[str, Callable[[], object]]) -> QPushButton:

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from digitpad.library import Library
+from digitpad_gui import theme
 from digitpad_gui.panels.compare.runs import MOST_RUNS
 from digitpad_gui.window import FIRST_SIZE
 from driver import click
@@ -31,7 +32,7 @@ def test_runs_are_listed_newest_first_and_their_curves_overlaid(panel, linear_mo
     assert row[0] == "linear"
     assert "hinge" in row[1]
     assert row[3] == f"{linear_model.card.accuracy:.2%}"
-    assert set(plotted(panel)) == {"linear", "&lt;b&gt;=deep&lt;/b&gt;", "Built-in"}
+    assert set(plotted(panel)) == {"linear", "&lt;b&gt;=deep&lt;/b&gt;"}
     assert "different losses" in panel.advice.text()
     click(panel.measure.chips[1])
     assert plotted(panel)["linear"].yData[0] == pytest.approx(100 * linear_model.card.accuracy)
@@ -45,7 +46,15 @@ def test_a_run_is_unticked_by_keyboard_and_a_deleted_one_goes(window, panel, idl
     assert "linear" not in plotted(panel)
     window.session.shelf.delete(["1"])
     idle()
+    assert not plotted(panel)
+    assert not panel.export.isEnabled()
+
+
+def test_the_built_in_run_stands_in_until_there_is_another(window, use_model, tiny_model):
+    panel = window.open_tab("Compare")
     assert set(plotted(panel)) == {"Built-in"}
+    use_model(tiny_model, name="mine")
+    assert set(plotted(panel)) == {"mine"}
 
 
 def test_the_newest_runs_take_over_when_the_colours_run_out(panel, use_model, tiny_model):
@@ -61,7 +70,8 @@ def test_the_plot_and_the_history_can_be_exported(window, panel, idle, tmp_path)
         idle()
     with Image.open(tmp_path / "runs.png") as picture:
         assert picture.width == 2 * panel.curves.width()
-        assert (0, 158, 115) in {colour for _, colour in picture.getcolors(2**24)}  # the third run
+        second_run = theme.colours().series[1].toTuple()[:3]
+        assert second_run in {colour for _, colour in picture.getcolors(2**24)}
     with (tmp_path / "runs.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = {row["model"]: row for row in csv.DictReader(file)}
     assert float(rows["linear"]["test_accuracy"]) == Library().find("linear").card.accuracy

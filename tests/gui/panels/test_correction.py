@@ -7,7 +7,7 @@ from digitpad.library import Library
 from digitpad.samples import SampleStore
 from digitpad_gui.desk import Mode
 from digitpad_gui.session import Switches
-from driver import click
+from driver import click, set_recipe, wait_until
 from handwriting import DIGITS, placed
 from views import turn_to, type_into
 
@@ -127,6 +127,17 @@ def test_a_correction_that_cannot_be_saved_says_so_and_changes_nothing(
     assert SampleStore().path.read_text().startswith("not a database")
     assert window.session.model_id == "built-in"
     assert not bar.undo.isEnabled()
+
+
+def test_a_correction_waits_for_training_to_end(window, bar, draw, idle, quick_to_teach):
+    set_recipe(window, "classic", hidden="none", epochs=10_000)
+    window.train_or_stop()
+    draw(DIGITS[7])
+    click(bar.digits[1])
+    wait_until(lambda: bar.status.text() == "Queued")
+    assert (labels(), window.session.model_id) == ([1], quick_to_teach)
+    window.train_or_stop()
+    wait_until(lambda: window.session.recognizer.model.card.parent)
 
 
 def test_closing_the_window_straight_after_a_correction_keeps_it(window, bar, draw):

@@ -79,7 +79,7 @@ class ComparePanel(Panel):
 
     def _advice(self, cards: list[Card], shows_loss: bool) -> str:
         if self.runs.topLevelItemCount() < 2 and cards:
-            return "Train a model, and its curve joins this one."
+            return "This is the built-in model’s run. Train a few of your own to compare them."
         if not cards:
             return "Tick a run to see its curve."
         if not shows_loss and len({card.test_set for card in cards}) > 1:

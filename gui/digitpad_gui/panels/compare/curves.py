@@ -2,6 +2,7 @@
 
 import html
 
+import numpy as np
 from PySide6.QtCore import QBuffer, QPoint, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPainter, QPen
 from PySide6.QtWidgets import QWidget
@@ -41,8 +42,6 @@ class Curves(Plot):
         self.plotItem.getAxis("bottom").setLabel(CLOCKS[clock])
         self.legend.setLabelTextColor(colours.text)
         self.legend.setBrush(theme.faded(colours.paper, 0.85))
-        # The corner that curves leave empty as they fall or rise.
-        self.legend.setOffset((-10, -10 if measure == "accuracy" else 10))
         for slot, entry in runs:
             assert entry.card
             x, y = curve(entry.card, measure, clock)
@@ -63,6 +62,18 @@ class Curves(Plot):
                 symbolPen=None,
                 symbolBrush=colours.series[slot],
             )
+        self._place_legend()
+
+    def _place_legend(self) -> None:
+        """On the right, in the widest gap that the curves' ends leave."""
+        drawn = [item.getData()[1] for item in self.plotItem.listDataItems() if not item.name()]
+        heights = [y[np.isfinite(y)] for y in drawn if y is not None and np.isfinite(y).any()]
+        if heights:
+            low, high = min(map(min, heights)), max(map(max, heights))
+            ends = np.sort([0, 1, *((high - y[-1]) / (high - low or 1) for y in heights)])
+            widest = np.diff(ends).argmax()
+            place = 1, ends[widest : widest + 2].mean()
+            self.legend.anchor(place, place, (-10, 0))
 
     def picture(self) -> QImage:
         image = QImage(self.size() * EXPORT_SCALE, QImage.Format.Format_RGB32)

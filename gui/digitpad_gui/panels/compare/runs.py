@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from digitpad.library import Entry
+from digitpad.library import BUILT_IN, Entry
 from digitpad.training.presets import describe
 from digitpad_gui import theme
 from digitpad_gui.widgets.figure import RIGHT
@@ -15,6 +15,10 @@ MOST_RUNS = len(theme.LIGHT.series)  # one for each colour; more curves could no
 FIRST_RUNS = 3  # the newest, ticked to begin with
 SWATCH = 10  # pixels
 NAME, RECIPE, TIME, ACCURACY = range(4)
+
+
+def _is_personal(entry: Entry) -> bool:
+    return bool(entry.card and entry.card.parent)
 
 
 def _swatch(colour: QColor) -> QIcon:
@@ -80,7 +84,11 @@ class RunsTable(QTreeWidget):
         arrived = [model_id for model_id in readable if model_id not in self._entries]
         self._entries = readable
         self._slots = {key: slot for key, slot in self._slots.items() if key in readable}
-        for model_id in arrived[-FIRST_RUNS:]:
+        runs = [key for key in arrived if key != BUILT_IN and not _is_personal(readable[key])]
+        # The built-in model's long run would squeeze the others, so it only stands in for them.
+        if runs and list(self._slots) == [BUILT_IN]:
+            self._slots.clear()
+        for model_id in runs[-FIRST_RUNS:] or {BUILT_IN}.intersection(arrived):
             self._tick(model_id)
         self.clear()
         self.setSortingEnabled(False)  # or Qt would insert them back to front

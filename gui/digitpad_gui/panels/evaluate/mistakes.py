@@ -34,8 +34,8 @@ class MistakesPage(QWidget):
         digits.setStretchFactor(self.gallery, 1)
         body = row(self.matrix, digits)
         body.setSpacing(theme.MARGIN)
-        body.setStretch(0, 3)
-        body.setStretch(1, 2)
+        body.setStretch(0, 7)
+        body.setStretch(1, 5)
         words = "Every count off the diagonal is a mistake: click one to see the digits behind it."
         column(self, theme.caption(words), body).setStretchFactor(body, 1)
 

@@ -21,7 +21,7 @@ from digitpad_gui.widgets.figure import (
     square,
     strip,
 )
-from digitpad_gui.widgets.numbers import tabular
+from digitpad_gui.widgets.numbers import counted, tabular
 from digitpad_gui.widgets.shades import blend, full_scale
 
 HEIGHTS = (8, 16, 32, 64, 128, 256)  # in units; the usual sizes then make whole columns
@@ -63,7 +63,7 @@ class LayersFigure(SubjectFigure):
             self._draw_layer(sketch, index, place, widths[index], unit)
             wide = place.adjusted(-gap / 2, 0, gap / 2, 0)
             if len(sizes) <= MOST_TITLED_LAYERS:
-                sketch.titled(cell(wide, titles), str(sizes[index]), "units")
+                sketch.titled(cell(wide, titles), *counted(sizes[index], "unit").split())
                 sketch.note(cell(wide, notes), f"{trace.firing(index)} on")
             else:
                 sketch.note(cell(wide, titles), str(sizes[index]))

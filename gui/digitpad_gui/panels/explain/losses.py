@@ -28,7 +28,7 @@ from digitpad_gui.widgets.figure import (
     rows,
 )
 from digitpad_gui.widgets.numbers import fixed, tabular
-from digitpad_gui.widgets.pages import STRETCH, row
+from digitpad_gui.widgets.pages import STRETCH, fit_to, row
 
 UNITS = {"nats": losses.NATS, "bits": losses.BITS}
 MAX_MARGIN = 20.0  # wide enough to catch the rivals of a confident network
@@ -200,10 +200,11 @@ class LossesPage(Page):
         )
         self.true_digit = DigitChoice("True digit")
         self.true_digit.setToolTip("Choose a wrong one to see what a mistake costs.")
-        self.unit = Choice("Unit", UNITS, padding=8)
+        self.unit = Choice("Unit", UNITS, padding=6)
         self.unit.setToolTip("Nats use the natural logarithm, and bits the logarithm to base 2.")
         self.margin = QDoubleSpinBox(maximum=MAX_MARGIN, decimals=1, singleStep=0.5)
         self.margin.setValue(HINGE_MARGIN)
+        fit_to(self.margin, "20.0")
         self.margin.setAccessibleName("Margin of the hinge loss")
         self.margin.setToolTip(
             "How far the true digit's score must lead for the hinge loss to be 0"

@@ -26,7 +26,7 @@ from digitpad_gui.widgets.figure import (
     strip,
 )
 from digitpad_gui.widgets.numbers import amount, fixed, tabular
-from digitpad_gui.widgets.pages import row
+from digitpad_gui.widgets.pages import fit_to, row
 
 DECADES = 8  # of the log scale: a trained network's least likely digits lie near 10⁻⁸
 REACHES = (5, 15, 30, 100, 300, MAX_SCORE)  # few ends for the axis, so that it seldom jumps
@@ -204,6 +204,7 @@ class SoftmaxPage(Page):
         )
         self.score = QDoubleSpinBox(minimum=-MAX_SCORE, maximum=MAX_SCORE, singleStep=NUDGE)
         self.score.setDecimals(PLACES)
+        fit_to(self.score, "-1000.000")
         self.score.setKeyboardTracking(False)
         self.score.setAccessibleName("The chosen digit's score")
         self.score.setToolTip("Type any score for the chosen row. Try 1000.")

@@ -10,10 +10,10 @@ from digitpad_gui.widgets.numbers import fixed
 from digitpad_gui.widgets.shades import blend, full_scale, signed_map
 
 ACROSS = 5
-INK_OPACITY = 0.4  # enough to see where the drawing lies, and the weights through it
+INK_OPACITY = 0.28  # enough to see where the drawing lies, and the weights through it
 TITLE_HEIGHT = 24
 LINEAR = "A linear model keeps one template for each digit, and the best match to the ink wins."
-DEEP = "Each unit of the first layer holds a template, and these ten match the ink best."
+DEEP = "Each unit of the first layer holds a template, and these match the ink best."
 
 
 class WeightsFigure(SubjectFigure):

@@ -63,11 +63,13 @@ class SamplesPage(QWidget):
         self._loading: Task | None = None
         self._importing = 0
 
-        self.filter = Choice("Show", ["All", *DIGIT_NAMES], padding=7)
+        self.filter = Choice("Show", ["All", *DIGIT_NAMES], padding=6)
         self.gallery = SampleGallery("Your samples")
         self.gallery.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
-        self.notice, self.status = sentence(), theme.caption()
+        self.notice, self.status = sentence(), sentence()
         self.notice.hide()
+        self.filter.setToolTip("Show only the samples with one label")
+        self.gallery.setToolTip("Ctrl or Shift selects several. Double-click to read one.")
         self.relabel = menu_button(
             "Relabel",
             "Give the selected samples another label (or press its key)",
@@ -94,12 +96,11 @@ class SamplesPage(QWidget):
         )
         self.teach.setProperty("primary", True)
         words = "The model believes every label: select a wrong one, and press the right digit."
-        footer = row(self.status, self.import_, self.export, self.teach)
-        footer.setStretch(0, 1)
+        header = row(self.status, self.import_, self.export, self.teach)
+        header.setStretch(0, 1)
         tools = row(self.filter, STRETCH, self.relabel, self.delete, self.undo)
-        column(
-            self, theme.caption(words), tools, self.notice, self.gallery, footer
-        ).setStretchFactor(self.gallery, 1)
+        layout = column(self, header, theme.caption(words), tools, self.notice, self.gallery)
+        layout.setStretchFactor(self.gallery, 1)
 
         self.filter.chosen.connect(self._show_samples)
         self.gallery.selectionModel().selectionChanged.connect(self._show_state)
