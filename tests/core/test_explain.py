@@ -182,12 +182,17 @@ def test_the_evidence_accounts_for_the_whole_gap_between_two_scores(recognizer, 
     check()
 
 
-def test_rubbing_out_the_evidence_for_a_digit_narrows_its_lead(recognizer):
+def test_rubbing_out_the_strongest_evidence_costs_more_lead_than_other_ink_does(recognizer):
+    random, losses = np.random.default_rng(0), []
     for digit, frame in enumerate(FRAMES):
         rival = (digit + 1) % 10
-        before = Trace(recognizer, frame).evidence(digit, rival)
-        rubbed = frame * (before.pixels < np.quantile(before.pixels, 0.97))
-        assert Trace(recognizer, rubbed).evidence(digit, rival).gap < before.gap
+        evidence = Trace(recognizer, frame).evidence(digit, rival)
+        strongest = np.argsort(evidence.pixels, axis=None)[-25:]
+        for chosen in strongest, random.choice(np.flatnonzero(frame > 127), 25, replace=False):
+            rubbed = frame.copy()
+            rubbed.flat[chosen] = 0
+            losses.append(evidence.gap - Trace(recognizer, rubbed).evidence(digit, rival).gap)
+    assert np.mean(losses[::2]) > 2 * abs(np.mean(losses[1::2]))
 
 
 def test_a_linear_model_has_a_template_for_each_digit_and_they_are_its_evidence(recognizer):

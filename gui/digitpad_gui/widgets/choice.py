@@ -72,6 +72,7 @@ class Choice(QWidget):
             self._group.addButton(chip, index)
             layout.addWidget(chip)
         self._group.idClicked.connect(self.chosen)
+        self._group.idToggled.connect(self._lead_tab_to_chosen)
         self.show_index(0)
 
     @property
@@ -80,6 +81,11 @@ class Choice(QWidget):
 
     def show_index(self, index: int) -> None:
         self.chips[index].setChecked(True)
+
+    def _lead_tab_to_chosen(self) -> None:
+        for chip in self.chips:
+            policy = Qt.FocusPolicy
+            chip.setFocusPolicy(policy.StrongFocus if chip.isChecked() else policy.ClickFocus)
 
 
 class DigitChoice(Choice):

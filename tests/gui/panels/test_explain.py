@@ -191,6 +191,13 @@ def test_a_page_has_a_caption_and_follows_the_pen(panel, draw, title):
     assert panel.verticalScrollBar().maximum() == panel.horizontalScrollBar().maximum() == 0
 
 
+def test_tab_reaches_the_chosen_page_and_the_arrows_turn_it(window, panel):
+    window.tabs.tabBar().setFocus()
+    for key in Qt.Key.Key_Tab, Qt.Key.Key_Right:
+        QTest.keyClick(window.focusWidget(), key)
+    assert panel.pages.currentIndex() == PAGES.index("Losses")
+
+
 def test_a_hidden_tab_works_nothing_out(window, panel, draw, monkeypatch):
     traces, trace = [], subject_module.Trace
     monkeypatch.setattr(subject_module, "Trace", lambda *a, **k: traces.append(a) or trace(*a, **k))

@@ -66,7 +66,9 @@ def test_the_guided_minute_can_go_back_and_stop_and_takes_no_empty_pad(
 ):
     guide = panel.guide
     click(guide.start)
-    QTest.keyClick(window, Qt.Key.Key_Return)
+    window.pad.setFocus()
+    QTest.keyClick(window.pad, Qt.Key.Key_Return)
+    assert guide.isVisible()
     hand_in(0)
     hand_in(1)
     click(guide.back)

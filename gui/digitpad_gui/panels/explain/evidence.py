@@ -103,7 +103,7 @@ class EvidencePage(Page):
         self.digit, self.rival = DigitChoice("Weigh this digit"), DigitChoice("Against this digit")
         for choice in self.digit, self.rival:
             choice.setToolTip("Choose any two digits to see what tells them apart.")
-        self.fill(self.figure, row(STRETCH, "Weigh", self.digit, "against", self.rival, STRETCH))
+        self.fill(self.figure, row(STRETCH, self.digit, "against", self.rival, STRETCH))
         self.digit.chosen.connect(self._set_pair)
         self.rival.chosen.connect(self._set_pair)
 

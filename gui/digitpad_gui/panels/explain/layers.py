@@ -63,7 +63,8 @@ class LayersFigure(SubjectFigure):
             self._draw_layer(sketch, index, place, widths[index], unit)
             wide = place.adjusted(-gap / 2, 0, gap / 2, 0)
             if len(sizes) <= MOST_TITLED_LAYERS:
-                sketch.titled(cell(wide, titles), *counted(sizes[index], "unit").split())
+                count, units = counted(sizes[index], "unit").split()
+                sketch.titled(cell(wide, titles), count, units)
                 sketch.note(cell(wide, notes), f"{trace.firing(index)} on")
             else:
                 sketch.note(cell(wide, titles), str(sizes[index]))

@@ -220,9 +220,8 @@ class SoftmaxPage(Page):
         self.reset = theme.button(
             "Reset", "Back to the network's own scores and temperature", subject.reset
         )
-        controls = row(self._score_name, self.score, "Temperature", self.slider, self._heat)
-        controls.insertSpacing(2, theme.GAP)
-        self.fill(self.figure, row(controls, self.log_scale, self.reset))
+        heat = row("Temperature", self.slider, self._heat)
+        self.fill(self.figure, row(self._score_name, self.score, heat, self.log_scale, self.reset))
 
         subject.session.digit_changed.connect(self.figure.follow_answer)
         self.figure.selected.connect(self.show_controls)

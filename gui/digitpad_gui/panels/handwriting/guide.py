@@ -125,8 +125,8 @@ class Guide(QWidget):
         for button in self.start, self.next:
             button.setProperty("primary", True)
             button.setMinimumWidth(130)
-        # They work wherever the focus is, which is on the pad, but only while Next is in view.
-        enter = QShortcut(self.next)
+        # Stop is live all through the minute, so a stray Enter never falls through to the pad.
+        enter = QShortcut(self.stop)
         enter.setAutoRepeat(False)
         enter.setKeys([QKeySequence(Qt.Key.Key_Return), QKeySequence(Qt.Key.Key_Enter)])
         enter.activated.connect(self.next.click)
