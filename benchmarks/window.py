@@ -7,18 +7,19 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 from PIL import Image, ImageDraw
-from PySide6.QtCore import QCoreApplication, Qt, QTimer
+from PySide6.QtCore import QCoreApplication
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
+
+from PySide6.QtWidgets import QApplication
 
 import driver
 from common import DIGITPAD, command, main, row
@@ -27,25 +28,12 @@ from digitpad.network.modelfile import save_model
 from digitpad.samples import Sample, SampleStore
 from digitpad.training.datasets import mnist_test_set
 from digitpad_gui.desk import Mode
-from digitpad_gui.process import make_application, sweep_on_gui_thread
 from digitpad_gui.window import TABS, Window
 from handwriting import DIGITS, placed
+from latency import fresh_window, longest_freeze
 
 MOVE_SECONDS = 0.008  # a mouse reports 125 times a second
 EXPLAIN_PAGES = ("Input", "Weights", "Layers", "Softmax", "Losses", "Evidence")
-application = cache(make_application)
-
-
-@contextmanager
-def opened() -> Iterator[Window]:
-    application()
-    window = driver.open_window()
-    sweep_on_gui_thread(window)
-    driver.pause(0.5)
-    yield window
-    window.close()
-    window.deleteLater()
-    driver.pause(0)
 
 
 def dense(strokes: list, step: float = 4) -> list:
@@ -60,6 +48,7 @@ def dense(strokes: list, step: float = 4) -> list:
 
 def time_moves(name: str, target: int, window: Window, drawings: list, wipe: Callable) -> None:
     """From when each move is due until the bars are painted, with any wait for other work."""
+    driver.pause(0.3)
     bars, delays = window.workbench.probabilities.bars, []
     for strokes in drawings:
         due, shown = time.perf_counter(), bars.probabilities
@@ -83,16 +72,8 @@ def time_digits(name: str, target: int, window: Window, rounds: int = 2) -> None
 
 
 def time_freeze(name: str, window: Window, action: Callable[[], object]) -> None:
-    """The longest gap between two turns of the event loop, until the action's work has ended."""
-    beats, heart = [time.perf_counter()], QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-    heart.timeout.connect(lambda: beats.append(time.perf_counter()))
-    heart.start()
-    action()
-    for _ in range(2):
-        driver.idle(window)
-        driver.pause(0.2)
-    heart.stop()
-    row(name, f"{1000 * np.diff(beats).max():.0f} ms", "under 100 ms")
+    longest, _ = longest_freeze(window, lambda: (action(), driver.pause(0.2)))
+    row(name, f"{longest:.0f} ms", "under 100 ms")
 
 
 def train(window: Window) -> float:
@@ -123,7 +104,7 @@ def launch() -> None:
 
 def pen() -> None:
     """Pen move to painted bars"""
-    with opened() as window:
+    with fresh_window() as window:
         time_digits("one digit", 4, window)
         window.session.desk.set_mode(Mode.NUMBER)
         places = [(22 * (index % 10) - 15, 50 * (index // 10)) for index in range(20)]
@@ -141,7 +122,7 @@ def pen() -> None:
 
 def explain() -> None:
     """Pen move to painted bars, with Explain open"""
-    with opened() as window:
+    with fresh_window() as window:
         for page in EXPLAIN_PAGES:
             window.open_tab("Explain").pages.open(page)
             driver.pause(0.1)
@@ -150,7 +131,7 @@ def explain() -> None:
 
 def training() -> None:
     """Drawing during a run, and Stop"""
-    with opened() as window:
+    with fresh_window() as window:
         for preset in "standard", "classic":
             driver.set_recipe(window, preset, epochs=100)
             driver.click(window.model_bar.train)
@@ -170,7 +151,7 @@ def training() -> None:
 
 def overhead() -> None:
     """A run from the window against the same run headless, as each model's card times it"""
-    with opened() as window:
+    with fresh_window() as window:
         for preset, epochs in ("standard", 8), ("classic", 4):
             command(*DIGITPAD, "train", "--preset", preset, "--epochs", epochs)
             headless = Library().entries()[-1].card.seconds
@@ -190,7 +171,7 @@ def freezes() -> None:
         named = replace(model, card=replace(model.card, name=f"model {number}"))
         save_model(named, library.folder / f"{number}.safetensors")
     SampleStore().add(map(Sample, digits.labels.tolist(), digits.frames))
-    with opened() as window:
+    with fresh_window() as window:
         session, freeze = window.session, lambda name, action: time_freeze(name, window, action)
         driver.draw(window, DIGITS[4])
         for title in TABS[1:]:
@@ -204,7 +185,7 @@ def freezes() -> None:
         freeze("the list of models", window.model_bar.picker.showPopup)
         window.model_bar.picker.hidePopup()
         freeze("the table of models", window.commands.library.trigger)
-        application().activeModalWidget().close()
+        QApplication.activeModalWidget().close()
         freeze("a correction", window.workbench.correction.digits[9].click)
         freeze("the dark theme", lambda: window.set_theme("dark"))
         for title in TABS:
@@ -261,7 +242,7 @@ def memory() -> None:
         pages = int(Path("/proc/self/statm").read_text().split()[1])
         return f"{pages * os.sysconf('SC_PAGE_SIZE') / 2**20:.0f}"
 
-    with opened() as window:
+    with fresh_window() as window:
         sizes = []
         for count in range(1, 10_001):
             driver.draw(window, [[*DIGITS[count % 10][0][::8], [0, 0]]])

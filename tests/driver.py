@@ -3,6 +3,7 @@
 import time
 
 from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 
 from digitpad_gui.window import Window
@@ -84,6 +85,11 @@ def click(widget):
     QTest.mouseClick(widget, LEFT)
 
 
+def press(window, keys):
+    """Type a shortcut, such as "Ctrl+Z", wherever the focus is."""
+    QTest.keySequence(window.windowHandle(), QKeySequence(keys))
+
+
 def set_recipe(window, preset="quick", **fields):
     """Fill in the Training tab, by the names of a recipe's fields."""
     form = window.training.form
@@ -92,6 +98,5 @@ def set_recipe(window, preset="quick", **fields):
         if name in form.menus:
             form.menus[name].setCurrentText(value)
         else:
-            form.fields[name].selectAll()
-            QTest.keyClicks(form.fields[name], str(value))
+            form.fields[name].setText(str(value))
             QTest.keyClick(form.fields[name], Qt.Key.Key_Return)

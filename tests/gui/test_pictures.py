@@ -1,0 +1,108 @@
+import json
+
+import pytest
+from PIL import Image, ImageDraw
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from digitpad_gui import pictures
+from driver import LEFT, press
+from handwriting import DIGITS, placed
+from views import answer_dialog
+
+
+def written(text):
+    image = Image.new("RGB", (600, 240), "white")
+    for place, digit in enumerate(text):
+        for stroke in placed(DIGITS[int(digit)], 60 + 95 * place, 70):
+            ImageDraw.Draw(image).line(list(map(tuple, stroke)), "navy", 8, "curve")
+    return image
+
+
+@pytest.fixture
+def picture(tmp_path):
+    written("352").save(tmp_path / "<b>число.png")
+    return tmp_path / "<b>число.png"
+
+
+@pytest.fixture
+def show(window, idle):
+    def show(*paths):
+        window.opener.open_paths(list(paths))
+        idle()
+        return window.workbench.transcript.text.toPlainText()
+
+    return show
+
+
+def test_an_opened_picture_is_boxed_and_a_click_picks_a_digit(window, picture, idle):
+    press(window, "Ctrl+O")
+    answer_dialog(window, picture)
+    idle()
+    view, transcript = window.workbench.stage.picture, window.workbench.transcript
+    assert view.isVisible() and transcript.text.toPlainText() == "352"
+    assert transcript.page_label.text() == picture.name
+    QTest.mouseClick(view, LEFT, pos=view.pixels_of(view.tags[2]).center().toPoint())
+    assert window.workbench.answer.answer.text == "2"
+
+
+def test_a_dropped_file_is_read_and_never_moved(window, picture, idle):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(picture)])
+    offered = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
+    for kind in QDragEnterEvent, QDropEvent:
+        event = kind(QPointF(90, 90), offered, data, LEFT, Qt.KeyboardModifier.ShiftModifier)
+        QApplication.sendEvent(window, event)
+        assert event.isAccepted() and event.dropAction() == Qt.DropAction.CopyAction
+    idle()
+    assert window.session.reading.text == "352"
+
+
+def test_a_pasted_picture_is_read_and_pasted_text_is_refused(window, picture, idle):
+    QApplication.clipboard().setImage(QImage(picture))
+    press(window, "Ctrl+V")
+    idle()
+    QApplication.clipboard().setText("hello")
+    press(window, "Ctrl+V")
+    assert window.session.reading.text == "352"
+    assert window.notices.texts == ["There is no picture on the clipboard."]
+
+
+@pytest.mark.parametrize("content", [None, b"", b"no picture"])
+def test_a_bad_file_is_named_and_the_window_keeps_what_it_showed(window, show, picture, content):
+    bad = picture.with_name("bad.png")
+    if content is not None:
+        bad.write_bytes(content)
+    show(picture)
+    assert show(bad) == "352"
+    [notice] = window.notices.texts
+    assert str(bad) in notice
+
+
+def test_pages_folders_and_ink_files_can_be_leafed_through(window, show, tmp_path):
+    folder = tmp_path / "scans"
+    folder.mkdir()
+    written("4").save(folder / "2.tif", save_all=True, append_images=[written("75")])
+    (folder / "3.png").write_bytes(b"broken")
+    (folder / "10.jsonl").write_text(json.dumps({"strokes": placed(DIGITS[6], -5e3, 9e3, 40)}))
+    texts = [show(folder)]
+    for _ in range(3):
+        press(window, "PgDown")
+        texts.append(window.session.reading.text)
+    assert texts == ["4", "75", "6", "6"] and len(window.notices.texts) == 1
+    view = window.workbench.stage.picture
+    assert view.rect().toRectF().contains(view.pixels_of(view.tags[0]))
+
+
+def test_a_blank_picture_says_that_it_has_no_handwriting(window, show, tmp_path):
+    written("").save(tmp_path / "blank.jpg")
+    assert show(tmp_path / "blank.jpg") == ""
+    assert window.workbench.transcript.text.placeholderText() == "No handwriting was found"
+
+
+def test_too_many_pictures_are_cut_short_with_a_notice(window, show, picture, monkeypatch):
+    monkeypatch.setattr(pictures, "MAX_PAGES", 2)
+    show(picture, picture, picture)
+    assert len(window.session.desk.pages) == 2 and "first 2" in window.notices.texts[0]
