@@ -69,7 +69,7 @@ def test_the_plot_and_the_history_can_be_exported(window, panel, idle, tmp_path)
         answer_dialog(window, tmp_path / "runs")
         idle()
     with Image.open(tmp_path / "runs.png") as picture:
-        assert picture.width == 2 * panel.curves.width()
+        assert picture.width > 2 * panel.curves.width()
         second_run = theme.colours().series[1].toTuple()[:3]
         assert second_run in {colour for _, colour in picture.getcolors(2**24)}
     with (tmp_path / "runs.csv").open(encoding="utf-8-sig", newline="") as file:

@@ -3,7 +3,7 @@
 import html
 
 import numpy as np
-from PySide6.QtCore import QBuffer, QPoint, Qt
+from PySide6.QtCore import QBuffer, QMargins, QPoint, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -76,10 +76,13 @@ class Curves(Plot):
             self.legend.anchor(place, place, (-10, 0))
 
     def picture(self) -> QImage:
-        image = QImage(self.size() * EXPORT_SCALE, QImage.Format.Format_RGB32)
+        margin = theme.MARGIN
+        size = self.size().grownBy(QMargins(margin, margin, margin, margin))
+        image = QImage(size * EXPORT_SCALE, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(EXPORT_SCALE)
+        image.fill(theme.colours().paper)
         with QPainter(image) as painter:
-            QWidget.render(self, painter, QPoint())
+            QWidget.render(self, painter, QPoint(margin, margin))
         return image
 
 

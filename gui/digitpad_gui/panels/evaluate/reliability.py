@@ -57,6 +57,8 @@ class ReliabilityDiagram(Figure):
             bar = QRectF(at(bin_.low, bin_.accuracy), at(bin_.high, 0)).adjusted(1.5, -1, -1.5, 0)
             sketch.block(bar, theme.faded(colours.accent, 0.3 if bin_.count < FEW else 0.9), 2)
             count = QRectF(bar.left(), bar.top() - 15, bar.width(), 14)
+            if bin_.high == 1:  # it holds nearly every answer, and has free room on its right
+                count.setWidth(2 * bar.width())
             sketch.write(count, f"{bin_.count:,}", colour=colours.muted, size=SMALL)
         sketch.line(QLineF(at(0, 0), at(1, 1)), colours.text, dashed=True)
         name, key = rows(QRectF(plot.left(), plot.bottom() + 24, plot.width(), 42), [16, 0], 6)
