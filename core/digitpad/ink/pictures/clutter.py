@@ -1,118 +1,96 @@
 """Tell handwriting from everything else that marks a picture."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import pairwise
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
+from numpy.typing import NDArray
 
+from digitpad.ink.layout.grouping import Scorer
 from digitpad.ink.layout.pieces import Bounds, typical
 from digitpad.ink.layout.rows import Row, find_rows
-from digitpad.ink.pictures.contrast import square
+from digitpad.ink.pictures.clarity import clarities
+from digitpad.ink.pictures.contrast import SMALL, Sheet
+from digitpad.ink.pictures.hand import FAINT, Hand, main_hand
 from digitpad.ink.pictures.marks import Mark, find_marks
-from digitpad.ink.pictures.rules import Line, erase_lines, find_lines
+from digitpad.ink.pictures.rules import FAINT_LINE, unprinted_marks
 
-LOWEST = 9  # pixels: a lower mark has too few to be a digit
-STROKE = 2.6  # a stroke is this many times longer than wide; a stubbier mark is a dot or a blot
-SLENDER = 30  # and a printed line this many
-FAINT = 0.4  # of the writing's strength: weaker marks are smudges, or show through the page
-FAINT_LINE = 0.65  # the same for long straight lines
-BUSY = 0.4  # of a mark's strength: if its surroundings reach this, it is texture or a shadow
-RULE_LENGTH = 2.2  # digit heights; no digit has so long a straight stroke
+BROAD = 3.0  # of the writing's pen: a broader mark is a hole, a blot or a thing on the page
+CLEAR, CLEAR_IN_CROP = 0.8, -1.5  # a picture with no clearer mark has no writing
+# What a mark's clarity gains by lying on the same paper as clear writing, or elsewhere.
+SAME_PAPER, ELSEWHERE = 5.5, 2.5
+EDGE = 0.15  # of the writing's strength: a higher step in the paper is the edge of something
+LOW = 0.5  # digit heights: a lower mark may be a sign, or a loose part of a digit,
+LOW_REACH = 1.2  # if it lies within so many of one
 SMALL_ROW = 0.3  # of the writing's height: a lower row is dirt, unless it has several marks
 APART = 3.0  # digit heights: marks farther apart in a row are judged separately
-STRIP = 0.15  # of the picture: the widest toolbar or border along its edge
 
 
-@dataclass(frozen=True)
-class Hand:
-    """What the main writing in a picture is like."""
+def find_writing(sheet: Sheet, scorer: Scorer | None, *, is_tiny: bool) -> list[Row[Mark]]:
+    """The rows of handwriting. A tiny picture has no room for rules or borders.
 
-    height: float
-    pen: float
-    strength: float
-
-
-def find_writing(strength: MatLike, *, is_tiny: bool) -> list[Row[Mark]]:
-    """The rows of handwriting. A tiny picture has no room for rules or borders."""
-    marks = _sharp_marks(strength) if is_tiny else _marks_without_rules(_without_strips(strength))
-    marks = [mark for mark in marks if not _is_frame(mark, marks, strength.shape)]
-    hand = _hand(marks, strength.shape)
+    The clearest marks show what the writer's hand is like, and the rest are judged against that.
+    """
+    strength, shape = sheet.strength, sheet.strength.shape
+    marks, strength = (find_marks(strength), strength) if is_tiny else unprinted_marks(strength)
+    marks = [mark for mark in marks if not _is_backdrop(mark, shape)]
+    strokes = [mark for mark in marks if mark.is_stroke]
+    clarity = clarities(strokes, replace(sheet, strength=strength), scorer)
+    is_crop = shape[0] < 2 * SMALL and any(m.bounds.height > 0.6 * shape[0] for m in strokes)
+    least = CLEAR_IN_CROP if is_crop else CLEAR
+    clear = [mark for mark in strokes if clarity[mark] > least]
+    hand = main_hand(clear, shape, [(clarity[mark] - least) ** 2 for mark in clear])
     if hand is None:
         return []
-    marks = [
+    marks = [mark for mark in marks if _is_by(hand, mark, shape)]
+    odds = {m: clarity[m] - hand.unlikeness(m) for m in marks if m in clarity}
+    sure = [mark for mark in odds if odds[mark] > least]
+    doubtful = [mark for mark in marks if odds.get(mark, least) <= least]
+    on_paper = _on_same_paper(doubtful, sure, sheet, hand)
+    lows = {m for m in doubtful if m.bounds.height < LOW * hand.height or not m.is_stroke}
+    digits = sure + [
         mark
-        for mark in marks
-        if mark.strength > FAINT * hand.strength
-        and mark.area > 0.3 * hand.pen**2
-        and not _is_edge(mark, hand, strength.shape)
+        for mark in doubtful
+        if mark not in lows and odds[mark] + (SAME_PAPER if mark in on_paper else ELSEWHERE) > least
     ]
+    chosen = {*digits, *_beside(digits, lows & on_paper, hand)}
+    marks = [mark for mark in marks if mark in chosen]
     rows = find_rows(marks)
     runs = [run for row in rows for run in _runs(row)]
-    kept = [mark for run in runs if _is_writing(run, hand, strength.shape) for mark in run]
+    kept = [mark for run in runs if _is_writing(run, hand, shape) for mark in run]
     return rows if len(kept) == len(marks) else find_rows(kept)
 
 
-def _without_strips(strength: MatLike) -> MatLike:
-    """Blank the solid bands along the edges that screenshots and scanners leave."""
-    cleaned = strength.copy()
-    for side in (cleaned, cleaned[::-1], cleaned.T, cleaned.T[::-1]):
-        edge = side[: int(STRIP * len(side)), :: 1 + side.shape[1] // 64]
-        is_solid = (edge > 0.25 * max(edge.max(initial=0), 100)).mean(axis=1) > 0.97
-        if is_solid[:3].any() and not is_solid[-1] and side.shape[1] > 200:
-            side[: 3 + np.argmin(is_solid[2:])] = 0
-    return cleaned
+def _on_same_paper(marks: list[Mark], sure: list[Mark], sheet: Sheet, hand: Hand) -> set[Mark]:
+    """The marks that no edge, such as the page's, parts from the sure ones."""
+    if not marks:
+        return set()
+    is_level = (sheet.relief < EDGE * hand.strength).view(np.uint8)
+    count, areas = cv2.connectedComponents(is_level, connectivity=4)
+    zoom = np.divide(areas.shape, sheet.strength.shape)[::-1]
+
+    def under(mark: Mark) -> NDArray[np.intp]:
+        x, y = (mark.path() * zoom).astype(np.intp).T
+        return areas[y, x]
+
+    is_paper = np.zeros(count, bool)
+    is_paper[[np.bincount(under(mark)).argmax() for mark in sure]] = True
+    is_paper[0] = False  # the edges themselves
+    return {mark for mark in marks if is_paper[under(mark)].mean() > 0.25}
 
 
-def _marks_without_rules(strength: MatLike) -> list[Mark]:
-    """Erase every straight line to see the writing, then spare the lines that belong to it."""
-    lines = find_lines(strength)
-    level = sum(not line.is_upright for line in lines)
-    lines = [line for line in lines if line.crosses_picture or _may_be_rule(line, level)]
-    if not lines:
-        return _sharp_marks(strength)
-    marks = _sharp_marks(erase_lines(strength, lines))
-    hand = _hand(marks, strength.shape)
-    rules = [line for line in lines if _is_rule(line, hand, len(lines))]
-    return marks if rules == lines else _sharp_marks(erase_lines(strength, rules))
+def _beside(digits: list[Mark], lows: set[Mark], hand: Hand) -> list[Mark]:
+    """A dot or a bar counts only beside a digit; and unless it nearly touches, only if inked."""
+    left, top, right, bottom = np.reshape([mark.bounds for mark in digits], (-1, 4)).T
 
+    def is_beside(low: Mark) -> bool:
+        across = np.maximum(left - low.bounds.right, low.bounds.left - right)
+        down = np.maximum(top - low.bounds.bottom, low.bounds.top - bottom)
+        reach = LOW_REACH * hand.height if hand.made(low) else hand.pen
+        return bool((np.maximum(across, 3 * down) < reach).any())
 
-def _may_be_rule(line: Line, level_lines: int) -> bool:
-    """A lone upright line is a 1; a printed one comes with the rest of its frame or grid."""
-    return line.length > SLENDER * line.thickness and (level_lines >= 2 or not line.is_upright)
-
-
-def _is_rule(line: Line, hand: Hand | None, count: int) -> bool:
-    if hand is None:
-        is_hairline = line.length > SLENDER * line.thickness
-        return count > 5 or (line.crosses_picture and (is_hairline or count > 2))
-    if line.strength < FAINT_LINE * hand.strength:
-        return line.length > 1.1 * hand.height
-    if line.crosses_picture and line.length > SLENDER * line.thickness:
-        return line.length > 1.3 * hand.height
-    return line.length > RULE_LENGTH * hand.height and line.length > 10 * line.thickness
-
-
-def _sharp_marks(strength: MatLike) -> list[Mark]:
-    return [
-        mark
-        for mark in find_marks(strength)
-        if _stands_alone(mark, strength) and not _is_backdrop(mark, strength.shape)
-    ]
-
-
-def _stands_alone(mark: Mark, strength: MatLike) -> bool:
-    """Ink has clean paper right beside it, unlike a shadow's middle or the grain of a desk."""
-    left, top, right, bottom = map(int, mark.bounds)
-    near = min(round(0.5 * mark.pen) + 2, 12)
-    x, y = max(left - 2 * near, 0), max(top - 2 * near, 0)
-    around = strength[y : bottom + 2 * near, x : right + 2 * near]
-    own = np.zeros_like(around)
-    own[top - y : bottom - y, left - x : right - x] = mark.solid
-    inner = cv2.dilate(own, square(2 * near + 1))
-    beside = around[cv2.dilate(inner, square(2 * near + 1)) > inner]
-    return np.count_nonzero(beside > BUSY * mark.strength) <= 0.35 * len(beside)
+    return list(filter(is_beside, lows))
 
 
 def _is_backdrop(mark: Mark, shape: tuple[int, ...]) -> bool:
@@ -133,81 +111,18 @@ def _is_backdrop(mark: Mark, shape: tuple[int, ...]) -> bool:
     return len(sides) > 1 and flush > 0.42 * outline and mark.pen > 0.12 * max(shape)
 
 
-def _is_stroke(mark: Mark) -> bool:
-    return mark.bounds.height >= LOWEST and mark.bounds.size >= STROKE * mark.pen
-
-
-def _touches_border(bounds: Bounds, shape: tuple[int, ...], within: float = 0.004) -> bool:
-    margin = 1 + within * max(shape)
-    return min(bounds.left, bounds.top, shape[1] - bounds.right, shape[0] - bounds.bottom) <= margin
-
-
-def _hand(marks: list[Mark], shape: tuple[int, ...]) -> Hand | None:
-    """Medians in which the strong, tall marks count most, and those at the border least."""
-    strokes = [m for m in marks if _is_stroke(m) and m.bounds.height > 0.1 * m.bounds.width]
-    if not strokes:
-        return None
-    weights = []
-    for mark in strokes:
-        is_cut_off = _touches_border(mark.bounds, shape)
-        fills = mark.bounds.height > 0.5 * shape[0] and mark.bounds.width > 0.1 * shape[1]
-        weight = mark.strength**2 * min(mark.bounds.height, 6 * mark.bounds.width)
-        weights.append(weight * (0.1 if is_cut_off and not fills else 1))
-    features = np.array([(mark.bounds.height, mark.pen, mark.strength) for mark in strokes])
-    order = features.argsort(axis=0)
-    shares = np.array(weights)[order].cumsum(axis=0)
-    middles = order[(shares >= shares[-1] / 2).argmax(axis=0), range(3)]
-    return Hand(*features[middles, range(3)].tolist())
-
-
-def _is_frame(mark: Mark, marks: list[Mark], shape: tuple[int, ...]) -> bool:
-    """A box or a ring around the writing, however roughly it is drawn."""
-    outer = mark.bounds
-    if min(outer.width, outer.height) < 12 * mark.pen:
+def _is_by(hand: Hand, mark: Mark, shape: tuple[int, ...]) -> bool:
+    """Whether the same pen could have made the mark as part of a number."""
+    bounds, breadth = mark.bounds, mark.pen / hand.pen
+    if mark.strength < FAINT * hand.strength or mark.area < 0.3 * hand.pen**2:
         return False
-    hull = cv2.convexHull(max(mark.contours, key=len))
-    if min(outer.width, outer.height) > 40 * mark.pen and outer.size > 0.6 * max(shape):
-        if cv2.contourArea(hull) > 0.93 * np.prod(cv2.minAreaRect(hull)[1]):
-            return True
-
-    def is_within(inner: Bounds) -> bool:
-        corners = [(x - outer.left, y - outer.top) for x in inner[::2] for y in inner[1::2]]
-        return all(cv2.pointPolygonTest(hull, corner, False) > 0 for corner in corners)
-
-    tallest = max(
-        (
-            m.bounds.height
-            for m in marks
-            if m is not mark
-            and _is_stroke(m)
-            and max(outer.gaps(m.bounds)) < 0
-            and is_within(m.bounds)
-        ),
-        default=0,
-    )
-    if tallest < 0.15 * outer.height or tallest > 0.9 * outer.height:
-        return (
-            tallest > 0
-            and tallest < 0.15 * outer.height
-            and mark.area / mark.pen < 1.3 * cv2.arcLength(hull, True)
-            and outer.height > 40 * mark.pen
-        )
-    # Nearly all its ink runs around its own outline, which is not so for an open digit.
-    rim = np.zeros_like(mark.solid)
-    cv2.polylines(rim, [hull], True, 1, round(2 * mark.pen + 0.08 * min(outer.width, outer.height)))
-    on_rim = cv2.countNonZero(rim & mark.solid)
-    return on_rim > 0.9 * mark.area and on_rim / mark.pen > 0.75 * cv2.arcLength(hull, True)
-
-
-def _is_edge(mark: Mark, hand: Hand, shape: tuple[int, ...]) -> bool:
-    """An underline, or something out of scale that comes in from outside the picture."""
-    bounds = mark.bounds
-    if bounds.width > 1.5 * hand.height and bounds.height < min(
-        0.15 * bounds.width, 0.5 * hand.height
-    ):
-        return True
-    is_unlike = bounds.height > 2 * hand.height or not 0.4 < mark.pen / hand.pen < 2.5
-    return is_unlike and _touches_border(bounds, shape)
+    if breadth > BROAD and mark.area < 10 * mark.pen**2:
+        return False
+    is_flat = bounds.height < min(0.15 * bounds.width, 0.5 * hand.height)
+    if is_flat and bounds.width > 1.5 * hand.height:  # an underline
+        return False
+    is_unlike = bounds.height > 2 * hand.height or not 0.4 < breadth < 2.5
+    return not (is_unlike and mark.touches_border(shape))
 
 
 def _runs(row: Row[Mark]) -> list[list[Mark]]:
@@ -221,7 +136,7 @@ def _runs(row: Row[Mark]) -> list[list[Mark]]:
 
 
 def _is_writing(run: list[Mark], hand: Hand, shape: tuple[int, ...]) -> bool:
-    strokes = [mark for mark in run if _is_stroke(mark)]
+    strokes = [mark for mark in run if mark.is_stroke]
     height = typical([mark.bounds.height for mark in strokes])
     if not strokes or height < 0.008 * shape[0]:
         return False
@@ -229,10 +144,10 @@ def _is_writing(run: list[Mark], hand: Hand, shape: tuple[int, ...]) -> bool:
     if height < SMALL_ROW * hand.height and shaped < 2:
         return False
     is_crop = Bounds.around(run).height > 0.5 * shape[0]
-    if all(_touches_border(mark.bounds, shape) for mark in strokes):
+    if all(mark.touches_border(shape) for mark in strokes):
         return is_crop or (shaped > 0 and height > max(0.7 * hand.height, 0.2 * shape[0]))
     if not shaped:  # nothing but 1s: they must match the rest of the writing
-        is_outside = all(_touches_border(mark.bounds, shape, 0.04) for mark in strokes)
+        is_outside = all(mark.touches_border(shape, 0.04) for mark in strokes)
         is_weak = max(mark.strength for mark in strokes) < FAINT_LINE * hand.strength
         return is_crop or not (is_outside or is_weak or height < 0.45 * hand.height)
     return True

@@ -1,74 +1,89 @@
 """Take the paper and the lighting out of a picture, leaving how strongly each pixel is inked."""
 
 import math
-from functools import cache
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from cv2.typing import MatLike
 from numpy.typing import NDArray
 
+from digitpad.ink.pictures.morphology import grey, shrink, square
+
 THUMBNAIL = 320  # pixels on the long side: enough to see the light, the paper and thick lines
 SMALL = 112  # a smaller picture is a crop, and is enlarged so that its lines are some pixels wide
 EDGE = 8  # grey levels: a smaller step in the thumbnail is shading or grain
-SPANS = (5, 11, 23, 47)  # the line widths that are tried, in the thumbnail's pixels
-MOST_EDGES = 0.8  # the lines' width is the span that accounts for this share of their edges
+SPANS = np.array([5, 11, 23, 47])  # line widths, in the thumbnail's pixels, that vote on the ink
+THIN, FAT = 15, 95  # in the same pixels: wider than any pen's line, and than any brush's
 # How much a dark border argues for light ink. In a crop it is the best evidence that there is.
 BORDER_VOTE, CROP_BORDER_VOTE = 0.1, 1.5
+CALM, CALM_SPAN = 0.4, 11  # under a line, so many pixels vary by less than this share of its edge
+DOUBT = 0.001  # lines that account for much less of the edges' weight leave it to the border
+CERTAIN = 0.95  # a vote that needs no second look
 EVEN = 0.12  # paper whose brightness varies by less than this share is evenly lit
+CROP_PAPER = 0.7  # where ink may be broad, it is enough if this share of the paper is even
 DARKEST_PAPER = 70  # contrast is relative to the paper, but no deeper than this, where noise rules
 COLOURLESS = 4  # grey levels: channels that differ by less are one channel
+FAINTEST_BRUSH = 30  # grey levels: a broad shape with less contrast is shading
+SHARP = 0.25  # of its depth: how far a broad stroke's edge falls within seven pixels
+OUTLINED = 0.85  # the share of a broad stroke's outline that is so sharp; a shadow's is not
+FLAT = 0.97  # of the brightest: paper so uniform is a scan's or a screen's, and has no shadows
+DEEPEST_SHADOW = 0.62  # the share of the light that a shadow takes, at most
+FLUSH = 0.4  # a shape with more of its outline on the picture's border is a desk or a margin
+_LIGHT = np.arange(256, dtype=np.uint8).clip(DARKEST_PAPER)
 
 
-def square(side: int) -> MatLike:
-    return np.ones((side, side), np.uint8)
+@dataclass(frozen=True)
+class Sheet:
+    """A picture parted into ink and what lies under it. Light ink on dark is turned around."""
+
+    strength: MatLike  # [height, width]: 0 for paper to 255 for full ink
+    relief: MatLike  # a thumbnail, on the same scale, of the edges that remain without the ink
 
 
-@cache
-def disc(radius: int) -> MatLike:
-    y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1]
-    return (np.hypot(x, y) < radius + 0.5).astype(np.uint8)
-
-
-def shrink_factor(image: MatLike, long_side: int) -> int:
-    return math.ceil(max(image.shape[:2]) / long_side)
-
-
-def shrink(image: MatLike, long_side: int) -> MatLike:
-    """Average down by a whole factor, to at most `long_side` pixels."""
-    factor = shrink_factor(image, long_side)
-    if factor == 1:
-        return image
-    height, width = (max(side // factor, 1) for side in image.shape[:2])
-    whole = image[: height * factor, : width * factor]  # OpenCV is far quicker without a remainder
-    return cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA)
-
-
-def ink_strength(pixels: MatLike) -> MatLike:
-    """0 for paper to 255 for full ink, whatever their colours. Small pictures come back larger."""
+def sheets(pixels: MatLike) -> Iterator[Sheet]:
+    """The picture with its likelier ink, dark or light, and then with the other if in any doubt."""
     thumbnail = shrink(pixels, THUMBNAIL)
     if thumbnail.ndim == 3 and _is_colourless(thumbnail):
-        pixels, thumbnail = _grey(pixels), _grey(thumbnail)
-    is_light, span = _ink_kind(thumbnail)
+        pixels, thumbnail = grey(pixels), grey(thumbnail)
+    vote = _light_ink_vote(thumbnail)
+    yield _sheet(pixels, thumbnail, is_light=vote > 0)
+    if abs(vote) < CERTAIN and not _is_crop(thumbnail):
+        yield _sheet(pixels, thumbnail, is_light=vote <= 0)
+
+
+def _sheet(pixels: MatLike, thumbnail: MatLike, *, is_light: bool) -> Sheet:
+    """A small picture's ink comes back enlarged."""
     if is_light:
         pixels, thumbnail = cv2.bitwise_not(pixels), cv2.bitwise_not(thumbnail)
-    paper = cv2.resize(_paper(thumbnail, span), pixels.shape[1::-1])
+    small_paper = _paper(thumbnail)
+    paper = cv2.resize(small_paper, pixels.shape[1::-1])
+    strength, relief = _darkness(pixels, paper), _fall(small_paper, 3)
+    if not is_light:
+        strength, relief = _in_full_light(strength, paper), _in_full_light(relief, small_paper)
+    if (zoom := math.ceil(SMALL / max(strength.shape))) > 1:
+        strength = cv2.resize(strength, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
+    return Sheet(strength, relief)
+
+
+def _darkness(pixels: MatLike, paper: MatLike) -> MatLike:
     darkness = cv2.subtract(paper, pixels)
-    if darkness.ndim == 3:
-        # The strongest channel finds yellow on white, and the average keeps the noise down.
-        red, green, blue = cv2.split(darkness)
-        strongest = cv2.max(cv2.max(red, green), blue)
-        darkness = cv2.addWeighted(strongest, 0.5, _grey(darkness), 0.5, 0)
-    if not is_light:  # ink takes a share of the light, so it is as strong in a shadow
-        darkness = cv2.divide(darkness, np.maximum(_grey(paper), DARKEST_PAPER), scale=255)
-    zoom = math.ceil(SMALL / max(darkness.shape))
-    if zoom > 1:
-        return cv2.resize(darkness, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
-    return darkness
+    if darkness.ndim == 2:
+        return darkness
+    # The strongest channel finds yellow on white, and the average keeps the noise down.
+    red, green, blue = cv2.split(darkness)
+    return cv2.addWeighted(cv2.max(cv2.max(red, green), blue), 0.5, grey(darkness), 0.5, 0)
 
 
-def _grey(image: MatLike) -> MatLike:
-    return image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
+def _fall(image: MatLike, span: int) -> MatLike:
+    """The most that the shade changes within `span` pixels around each."""
+    return _darkness(cv2.erode(image, square(span)), cv2.dilate(image, square(span)))
+
+
+def _in_full_light(darkness: MatLike, paper: MatLike) -> MatLike:
+    """Dark ink takes a share of the light, so by that measure it is as strong in a shadow."""
+    return cv2.divide(darkness, cv2.LUT(grey(paper), _LIGHT), scale=255)
 
 
 def _is_colourless(image: MatLike) -> bool:
@@ -76,59 +91,99 @@ def _is_colourless(image: MatLike) -> bool:
     return all(cv2.norm(red, other, cv2.NORM_INF) < COLOURLESS for other in others)
 
 
-def _ink_kind(thumbnail: MatLike) -> tuple[bool, int]:
-    """Whether the ink is lighter than the paper, and a span that is wider than its lines.
+def _light_ink_vote(thumbnail: MatLike) -> float:
+    """About 1 if the ink is surely lighter than the paper, and about -1 if it is surely darker.
 
     Closing a picture with a square wipes out dark lines narrower than the square, and opening wipes
-    out light ones. Whichever accounts for the picture's edges with the smaller squares is the ink.
-    The edge of a shadow or of the page has no other side, so neither accounts for it.
+    out light ones. Whichever leaves calm paper in place of more edges, with smaller squares, is the
+    ink. Neither does so for the edge of a shadow, or for the things around the page.
     """
-    grey = thumbnail
+    shades = thumbnail
     if thumbnail.ndim == 3:
-        grey = max(cv2.split(thumbnail), key=lambda c: cv2.norm(cv2.Laplacian(c, cv2.CV_16S)))
-    step = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, square(3))
+        shades = max(cv2.split(thumbnail), key=lambda c: cv2.norm(cv2.Laplacian(c, cv2.CV_16S)))
+    step = cv2.morphologyEx(shades, cv2.MORPH_GRADIENT, square(3))
     edges = np.flatnonzero(step > EDGE)
     if not len(edges):
-        return cv2.mean(grey)[0] < DARKEST_PAPER, 2 * SPANS[0] + 1
+        return 1 if cv2.mean(shades)[0] < DARKEST_PAPER else -1
     steps = step.ravel()[edges].astype(np.float32)
-    spans = np.array([span for span in SPANS if span < 0.8 * max(grey.shape)] or SPANS[:1])
+    spans = SPANS[: max(np.searchsorted(SPANS, 0.8 * max(shades.shape)), 1)]
 
-    def explained(lines: int) -> NDArray[np.float32]:
-        """For each span, the sum of the squared steps at the edges that it accounts for."""
-        found = [cv2.dilate(cv2.morphologyEx(grey, lines, square(s)), square(3)) for s in spans]
-        return np.array([image.ravel()[edges] >= 0.7 * steps for image in found]) @ steps**2
+    def evidence(wipe: int) -> float:
+        """The squared steps at the edges accounted for, counting less for each larger square."""
+        explained = np.zeros(len(edges), np.float32)
+        for span in spans[::-1].tolist():
+            wiped = cv2.morphologyEx(shades, wipe, square(span))
+            left = cv2.morphologyEx(wiped, cv2.MORPH_GRADIENT, square(CALM_SPAN)).ravel()[edges]
+            explained[left < CALM * steps] = span**-1.5
+        return float(explained @ steps**2)
 
-    dark, light = explained(cv2.MORPH_BLACKHAT), explained(cv2.MORPH_TOPHAT)
-    for_dark, for_light = (np.diff(edges, prepend=0) @ spans**-1.5 for edges in (dark, light))
-    lines_vote = (for_light - for_dark) / (for_light + for_dark + 1)
-    if max(grey.shape) < SMALL:
-        is_light = lines_vote + CROP_BORDER_VOTE * _border_vote(grey) > 0
-        return bool(is_light), 2 * max(grey.shape) // 3 | 1
-    is_light = lines_vote + BORDER_VOTE * _border_vote(grey) > 0
-    # What the wrong kind of line accounts for too, such as the corner of a page, is no evidence.
-    found = light if is_light else dark
-    gains = np.diff(found, prepend=0) * np.minimum(1, 11 / spans)
-    span = spans[np.argmax(gains.cumsum() >= MOST_EDGES * gains.sum())]
-    return bool(is_light), 2 * max(int(span), 7) + 1
+    dark, light = evidence(cv2.MORPH_CLOSE), evidence(cv2.MORPH_OPEN)
+    lines_vote = (light - dark) / (light + dark + DOUBT * float(steps @ steps))
+    weight = CROP_BORDER_VOTE if _is_crop(shades) else BORDER_VOTE
+    return lines_vote + weight * _border_vote(shades)
 
 
-def _border_vote(grey: MatLike) -> float:
+def _is_crop(thumbnail: MatLike) -> bool:
+    return thumbnail.shape[0] * thumbnail.shape[1] < SMALL**2
+
+
+def _border_vote(shades: MatLike) -> float:
     """From 1 if the border is the picture's darkest shade to -1 if it is the lightest."""
-    low, high, _, _ = cv2.minMaxLoc(grey)
-    border = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]])
-    corners = grey[[0, 0, -1, -1], [0, -1, 0, -1]]
+    low, high, _, _ = cv2.minMaxLoc(shades)
+    border = np.concatenate([shades[0], shades[-1], shades[:, 0], shades[:, -1]])
+    corners = shades[[0, 0, -1, -1], [0, -1, 0, -1]]
     shade = (2 * float(border.mean()) + float(corners.mean())) / 3
     return (low + high - 2 * shade) / (high - low)
 
 
-def _paper(thumbnail: MatLike, span: int) -> MatLike:
+def _paper(thumbnail: MatLike) -> MatLike:
     """The picture as it would be without its dark lines."""
-    paper = cv2.morphologyEx(thumbnail, cv2.MORPH_CLOSE, square(span))
-    low, high, _, _ = cv2.minMaxLoc(_grey(paper))
-    is_crop = max(thumbnail.shape) < SMALL
-    if high - low > EVEN * high and not (is_crop and np.mean(_grey(paper) > 0.9 * high) > 0.7):
-        # Darkness that runs off the picture is then a shadow or a desk, not ink in a tight crop.
-        extended = cv2.copyMakeBorder(thumbnail, span, span, span, span, cv2.BORDER_REPLICATE)
-        paper = cv2.morphologyEx(extended, cv2.MORPH_CLOSE, square(span))[span:-span, span:-span]
+    widest = min(FAT, 2 * max(thumbnail.shape) // 3 | 1)
+    if _is_crop(thumbnail):
+        paper = _closed(thumbnail, widest, CROP_PAPER)
+    else:
+        paper = _closed(thumbnail, THIN, 1)
+        if np.ptp(grey(paper)) > FAINTEST_BRUSH:
+            bare = _closed(thumbnail, widest, CROP_PAPER)
+            cv2.copyTo(bare, _broad_strokes(thumbnail, paper, bare), paper)
     # Erring dark beside the page's edge keeps its blurred outline from showing as a line.
     return cv2.erode(paper, square(3))
+
+
+def _closed(thumbnail: MatLike, span: int, even_share: float) -> MatLike:
+    """Without the dark shapes that are narrower than `span`."""
+    paper = cv2.morphologyEx(thumbnail, cv2.MORPH_CLOSE, square(span))
+    shades = grey(paper)
+    if np.count_nonzero(shades >= (1 - EVEN) * shades.max()) >= even_share * shades.size:
+        return paper
+    # In uneven light, darkness that runs off the picture is a shadow or a desk, not cropped ink.
+    extended = cv2.copyMakeBorder(thumbnail, span, span, span, span, cv2.BORDER_REPLICATE)
+    return cv2.morphologyEx(extended, cv2.MORPH_CLOSE, square(span))[span:-span, span:-span]
+
+
+def _broad_strokes(thumbnail: MatLike, paper: MatLike, bare: MatLike) -> MatLike:
+    """A mask of the shapes that `paper` keeps and `bare` does not, unless they look like shadows."""
+    left_over = _darkness(paper, bare)
+    _, depth, _, (x, y) = cv2.minMaxLoc(left_over)
+    if depth < FAINTEST_BRUSH:
+        return np.zeros_like(left_over)
+    is_flat = np.mean(grey(bare) > FLAT * grey(bare).max()) > CROP_PAPER
+    may_be_shadow = not is_flat and depth < DEEPEST_SHADOW * grey(bare)[y, x]
+    is_dark = cv2.compare(_darkness(thumbnail, bare), depth / 2, cv2.CMP_GT)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(is_dark)
+    is_rim = cv2.erode(is_dark, square(3), borderValue=0) < is_dark
+    is_inner = np.pad(np.ones_like(is_rim[2:, 2:]), 1)
+    is_sharp = _fall(thumbnail, 7) > (SHARP if may_be_shadow else SHARP / 2) * depth
+    is_sharp &= _fall(bare, 5) < depth / 3  # or the closing has cut the shape out of a larger one
+
+    def count(flags: MatLike) -> NDArray[np.intp]:
+        """For each shape."""
+        return np.bincount(labels[flags], minlength=len(stats))
+
+    rim, inner = count(is_rim), count(is_rim & is_inner)
+    is_stroke = (
+        (count(left_over > depth / 2) > THIN**2)
+        & (inner > (0.98 if may_be_shadow else 1 - FLUSH) * rim)
+        & (count(is_rim & is_inner & is_sharp) > (0.98 if may_be_shadow else OUTLINED) * inner)
+    )
+    return cv2.dilate(is_stroke.view(np.uint8).take(labels), square(THIN))

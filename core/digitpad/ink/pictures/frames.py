@@ -5,8 +5,8 @@ import numpy as np
 from cv2.typing import MatLike
 
 from digitpad.ink.framing import BOX, CENTRE, PEN_WIDTH, SIZE, Frames
-from digitpad.ink.pictures.contrast import disc
 from digitpad.ink.pictures.marks import Mark
+from digitpad.ink.pictures.morphology import disc
 
 FINE = 4  # lines are widened on a grid this many times finer than the frame's
 THINNEST, THICKEST = 1.9, 3.6  # in the frame's pixels; widths between are left as they are

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from digitpad.errors import DigitpadError
 from digitpad.ink.framing import Frames
 from digitpad.ink.glyph import Glyph
 from digitpad.ink.layout.grouping import Candidate, Scorer, choose, propose
@@ -10,22 +9,22 @@ from digitpad.ink.layout.pieces import Bounds
 from digitpad.ink.layout.rows import Row
 from digitpad.ink.layout.spacing import separators
 from digitpad.ink.pictures.clutter import find_writing
-from digitpad.ink.pictures.contrast import ink_strength
+from digitpad.ink.pictures.contrast import sheets
 from digitpad.ink.pictures.cuts import cut_apart, may_be_several
 from digitpad.ink.pictures.frames import frame_mark
+from digitpad.ink.pictures.hand import Hand
 from digitpad.ink.pictures.marks import Mark, merge
 from digitpad.ink.pictures.pages import Page
 from digitpad.ink.strokes import Box
 
 TINY = 40  # pixels: a picture with a shorter side is all digit
 MAX_CUT = 60  # marks on a page that are tried as touching digits, which bounds the time
-POINT = 0.85  # of the pen's width: a smaller dot is a speck, not a decimal point
 STRAY = 0.3  # digit heights: a mark farther than this from a lone digit is not part of it
 
 
 def single_glyph(page: Page) -> Glyph | None:
     """All the page's handwriting as one character, or None if it has none. No model is needed."""
-    rows, shape = _writing(page)
+    rows, shape = _writing(page, None)
     marks = [mark for row in rows for mark in row.pieces]
     if not marks:
         return None
@@ -44,14 +43,16 @@ def single_glyph(page: Page) -> Glyph | None:
 
 def page_glyphs(page: Page, scorer: Scorer) -> list[Glyph]:
     """The page's characters in reading order."""
-    rows, shape = _writing(page)
+    rows, shape = _writing(page, scorer)
     glyphs: list[Glyph] = []
     cuts_left = MAX_CUT
     for row in rows:
         characters: list[tuple[Mark, Frames, bool]] = []
+        largest = max(row.pieces, key=lambda piece: piece.area)
+        hand = Hand(row.height, largest.pen, largest.strength)
         for candidate, mark, frame, confidence in _grouped(row, scorer):
             if candidate.is_small:
-                if _is_meant(candidate, mark, row):
+                if candidate.is_sign and hand.made(mark):
                     characters.append((mark, frame, True))
             elif cuts_left and may_be_several(mark, confidence, row.height):
                 cuts_left -= 1
@@ -63,7 +64,7 @@ def page_glyphs(page: Page, scorer: Scorer) -> list[Glyph]:
         before = separators(places, row.height, first_row=not glyphs)
         glyphs += [
             Glyph(frame, _box(mark.bounds, shape, page), (), separator, is_sign)
-            for (mark, frame, is_sign), separator in zip(characters, before)
+            for (mark, frame, is_sign), separator in zip(characters, before, strict=True)
         ]
     return glyphs
 
@@ -78,20 +79,12 @@ def _grouped(row: Row[Mark], scorer: Scorer) -> list[tuple[Candidate[Mark], Mark
     return [(candidate, *found[candidate]) for candidate in choose(candidates, confidences)]
 
 
-def _is_meant(candidate: Candidate[Mark], mark: Mark, row: Row[Mark]) -> bool:
-    """Whether a small mark is a sign made by the row's pen, and not dirt."""
-    digit = max(row.pieces, key=lambda piece: piece.area)
-    is_inked = mark.bounds.size > POINT * digit.pen and mark.strength > 0.55 * digit.strength
-    return candidate.is_sign and is_inked
-
-
-def _writing(page: Page) -> tuple[list[Row[Mark]], tuple[int, ...]]:
+def _writing(page: Page, scorer: Scorer | None) -> tuple[list[Row[Mark]], tuple[int, ...]]:
     """The rows of handwriting, and the shape of the pixels that they were found in."""
-    strength = ink_strength(page.pixels)
-    try:
-        return find_writing(strength, is_tiny=min(page.size) < TINY), strength.shape
-    except DigitpadError as error:
-        raise DigitpadError(f"{page.source}: {error}") from error
+    for sheet in sheets(page.pixels):
+        if rows := find_writing(sheet, scorer, is_tiny=min(page.size) < TINY):
+            return rows, sheet.strength.shape
+    return [], page.pixels.shape
 
 
 def _box(bounds: Bounds, shape: tuple[int, ...], page: Page) -> Box:

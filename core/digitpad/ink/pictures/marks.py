@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from digitpad.errors import DigitpadError
 from digitpad.ink.layout.pieces import Bounds, Piece
-from digitpad.ink.pictures.contrast import SMALL, disc, square
+from digitpad.ink.pictures.contrast import SMALL
+from digitpad.ink.pictures.morphology import disc, square
 
 MAX_MARKS = 5_000  # a page filled with small digits has under 2,000
 FAINTEST = 9  # of 255: weaker ink cannot be told from the paper's own marks
@@ -19,9 +20,12 @@ SHOW_THROUGH = 0.08  # nor can ink below this share of the strongest
 GRAIN = 3.0  # the paper's grain reaches this many times its median deviation
 CLEAR = 1.7  # a mark has pixels this many times stronger than the grain,
 SMALLEST_AREA = 3  # and at least this many
-MANY_CRUMBS, CRUMB_OUTLINE = 12, 24  # so many marks and holes with outlines so short are porous ink
+MANY_CRUMBS, CRUMB_OUTLINE = 8, 24  # so many marks and holes with outlines so short are porous ink
 REACH = 4  # pixels: how near a line's middle its edge is looked for, in a small picture
 EDGE_LEVEL = 0.42  # a line ends where it falls to this share of its strength nearby
+HALO = 0.6  # and, three times as far away, it still outshines what is below this share of that
+LOWEST = 9  # pixels: a lower mark has too few to be a digit
+STROKE = 2.6  # a stroke is this many times longer than wide; a stubbier mark is a dot or a blot
 SOLID = 128  # in `Mark.ink`, the level of that edge
 
 
@@ -43,6 +47,10 @@ class Mark(Piece):
         return cv2.findContours(self.solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
 
     @cached_property
+    def outer(self) -> MatLike:
+        return max(self.contours, key=cv2.contourArea)
+
+    @cached_property
     def pen(self) -> float:
         """The line's width: a ribbon's area is its width times half its perimeter."""
         perimeter = sum(cv2.arcLength(contour, closed=True) for contour in self.contours)
@@ -54,8 +62,16 @@ class Mark(Piece):
         breadth = min(cv2.minAreaRect(np.concatenate(self.contours))[1])
         return breadth < max(2.5 * self.pen, 0.15 * self.bounds.size)
 
+    @property
+    def is_stroke(self) -> bool:
+        return self.bounds.height >= LOWEST and self.bounds.size >= STROKE * self.pen
+
+    def touches_border(self, shape: tuple[int, ...], within: float = 0.004) -> bool:
+        left, top, right, bottom = self.bounds
+        return min(left, top, shape[1] - right, shape[0] - bottom) <= 1 + within * max(shape)
+
     def path(self) -> NDArray[np.floating]:
-        return max(self.contours, key=len)[:, 0] + np.array(self.bounds[:2], float)
+        return self.outer[:, 0] + np.array(self.bounds[:2], float)
 
     def part(self, chosen: MatLike) -> "Mark | None":
         """The ink under a mask of the same shape, if there is any."""
@@ -89,6 +105,7 @@ def find_marks(strength: MatLike) -> list[Mark]:
     reach = max(REACH, max(width, height) // 150)
     # Each line is measured against its own strength, so a pen that fades is followed.
     peak = cv2.dilate(strength[inked], square(2 * reach + 1))
+    peak = cv2.max(peak, cv2.convertScaleAbs(cv2.dilate(peak, square(4 * reach + 1)), alpha=HALO))
     is_clear = cv2.compare(
         strength[inked], cv2.convertScaleAbs(grain[inked], alpha=CLEAR), cv2.CMP_GT
     )
@@ -113,21 +130,24 @@ def find_marks(strength: MatLike) -> list[Mark]:
 
 def _without_pores(ink: MatLike) -> MatLike:
     """Chalk, crayon and soft pencil leave a line of crumbs and holes; melt those together."""
-    crumbs = _count_crumbs(ink)
-    if crumbs < MANY_CRUMBS:
-        return ink
-    for side in (5, 9):
-        melted = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, disc(side // 2))
-        if _count_crumbs(melted) < 0.2 * crumbs:  # specks on the paper would still be there
-            return melted
+    crumbs = _crumbs(ink)
+    for radius in (2, 4):
+        if len(crumbs) < MANY_CRUMBS:
+            break
+        melted = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, disc(radius))
+        count, labels = cv2.connectedComponents((melted >= SOLID).view(np.uint8))
+        owners = labels[crumbs[:, 1], crumbs[:, 0]]
+        is_porous = np.bincount(owners, minlength=count) >= MANY_CRUMBS
+        ink = cv2.copyTo(melted, is_porous.view(np.uint8).take(labels), ink)
+        crumbs = _crumbs(ink)
     return ink
 
 
-def _count_crumbs(ink: MatLike) -> int:
+def _crumbs(ink: MatLike) -> NDArray[np.intp]:
+    """A point [n, 2] on each tiny mark and each tiny hole."""
     solid = (ink >= SOLID).view(np.uint8)
     contours, _ = cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
-    crumbs = sum(len(contour) < CRUMB_OUTLINE for contour in contours)
-    return crumbs if crumbs > 0.6 * len(contours) else 0
+    return np.reshape([c[0, 0] for c in contours if len(c) < CRUMB_OUTLINE], (-1, 2))
 
 
 def _grain(strength: MatLike, strongest: float) -> MatLike:

@@ -1,135 +1,87 @@
-"""Find and erase printed straight lines: ruled and squared paper, frames and page edges."""
+"""Take away what is printed on the paper: rules, squares, boxes and borders."""
 
-import math
-from dataclasses import dataclass
-
-import cv2
 import numpy as np
 from cv2.typing import MatLike
-from numpy.typing import NDArray
 
-from digitpad.ink.pictures.contrast import shrink, shrink_factor
+from digitpad.ink.pictures.boxes import is_ring, walls
+from digitpad.ink.pictures.hand import FAINT, Hand, main_hand
+from digitpad.ink.pictures.lines import Line, erase_lines, find_lines
+from digitpad.ink.pictures.marks import Mark, find_marks
 
-SEARCH_SIZE = 700  # pixels on the long side, at which lines are looked for
-THICKEST = 11  # pixels at that size
-FAINTEST = 4  # of 255; a line's length makes it visible where a mark would not be
-SHORTEST = 0.3  # of the picture's side
-STEEPEST = math.radians(14)  # from level or upright
-MAX_TRIED = 2_000  # of the lines that pixels vote for
-STRETCHES = 8  # a line is measured in this many parts, so it may bend or fade
-DARKER = 1.3  # ink over a line is at least this much stronger than the line
-
-
-@dataclass(frozen=True)
-class Line:
-    """From `start` to `end` along its direction, and `offset + slope * along` across it."""
-
-    is_upright: bool
-    offset: float
-    slope: float
-    start: int
-    end: int
-    thickness: float
-    strength: float
-    crosses_picture: bool
-
-    @property
-    def length(self) -> int:
-        return self.end - self.start
+SLENDER = 30  # a printed line is this many times longer than thick
+FAINT_LINE = 0.65  # of the writing's strength: a weaker straight line is not part of it
+RULE_LENGTH = 2.2  # digit heights; no digit has so long a straight stroke
+STRIP = 0.15  # of the picture: the widest toolbar or border along its edge
+FEW_MARKS = 12  # more may be the crumbs of faint rules
 
 
-def find_lines(strength: MatLike) -> list[Line]:
-    """Long straight lines that are about level or upright. Some may be strokes of large digits."""
-    small, zoom = shrink(strength, SEARCH_SIZE), shrink_factor(strength, SEARCH_SIZE)
-    return [*_level_lines(small, zoom, False), *_level_lines(cv2.transpose(small), zoom, True)]
+def unprinted_marks(strength: MatLike) -> tuple[list[Mark], MatLike]:
+    """The marks that are left, and the ink's strength without the print."""
+    strength = _without_strips(strength)
+    marks = find_marks(strength)
+    if lines := [line for mark in marks for line in walls(mark, marks)]:
+        strength = erase_lines(strength, lines)
+        marks = find_marks(strength)
+    if len(marks) > FEW_MARKS or any(_may_hold_rule(mark, strength.shape) for mark in marks):
+        marks, strength = _without_rules(marks, strength)
+    return [mark for mark in marks if not is_ring(mark, marks)], strength
 
 
-def _level_lines(image: MatLike, zoom: int, is_upright: bool) -> list[Line]:
-    height, width = image.shape
-    shortest = max(SHORTEST * width, 30)
-    thin = cv2.morphologyEx(cv2.blur(image, (7, 1)), cv2.MORPH_TOPHAT, np.ones((THICKEST, 1)))
-    noise = 2.5 * float(np.median(thin[::7, ::7]))
-    crest = (thin > max(FAINTEST, noise)) & (thin == cv2.dilate(thin, np.ones((5, 1))))
-    near_crest = cv2.dilate(crest.view(np.uint8), np.ones((3, 1)))
-    near_crest = cv2.morphologyEx(near_crest, cv2.MORPH_OPEN, np.ones((1, 7)))
-    voters = near_crest & crest
-    if cv2.countNonZero(voters) < 0.6 * shortest:
-        return []
-    angles = {"min_theta": math.pi / 2 - STEEPEST, "max_theta": math.pi / 2 + STEEPEST}
-    votes = cv2.HoughLines(voters, 1, 2 / width, int(0.4 * shortest), **angles)  # type: ignore[call-overload]
-    if votes is None:
-        return []
-    lines = []
-    x = np.arange(width)
-    gap = np.ones((1, max(width // 25, 5) | 1))  # where a digit hides the line
-    for distance, angle in votes.reshape(-1, 2)[:MAX_TRIED].tolist():
-        offset, slope = distance / math.sin(angle), -1 / math.tan(angle)
-        y = (offset + 0.5 + slope * x).astype(np.intp)
-        inside = (y >= 0) & (y < height)
-        y = y.clip(0, height - 1)
-        seen = near_crest[y, x] & inside
-        if np.count_nonzero(seen) < 0.7 * shortest:
-            continue
-        start, end = _longest_run(cv2.morphologyEx(seen[None], cv2.MORPH_CLOSE, gap)[0])
-        if end - start < shortest or seen[start:end].mean() < 0.7:
-            continue
-        ends = [(start, int(y[start])), (end - 1, int(y[end - 1]))]
-        cv2.line(near_crest, ends[0], ends[1], 0, 4)
-        band = y[start:end:3] + np.arange(-THICKEST // 2, THICKEST // 2 + 1)[:, None]
-        profile = np.median(image[band.clip(0, height - 1), x[start:end:3]], axis=1)
-        level = float(profile.max())
-        thickness = zoom * float(profile.sum()) / (level or 1)
-        crosses = end - start > 0.93 * np.count_nonzero(inside)
-        place = (offset + 0.5) * zoom - 0.5, slope, start * zoom, end * zoom
-        lines.append(Line(is_upright, *place, thickness, level, bool(crosses)))
-    return lines
-
-
-def _longest_run(flags: MatLike) -> tuple[int, int]:
-    starts, ends = np.flatnonzero(np.diff(flags, prepend=0, append=0)).reshape(-1, 2).T
-    longest = np.argmax(ends - starts)
-    return int(starts[longest]), int(ends[longest])
-
-
-def erase_lines(strength: MatLike, lines: list[Line]) -> MatLike:
-    """A copy without the lines, in which the strokes that cross them are still whole."""
+def _without_strips(strength: MatLike) -> MatLike:
+    """Blank the solid bands along the edges that screenshots and scanners leave."""
     cleaned = strength.copy()
-    slack = 3 * shrink_factor(strength, SEARCH_SIZE)
-    bands = [_band(strength, line, slack) for line in lines]
-    for band in bands:
-        pixels = strength.ravel()[band]
-        cleaned.ravel()[band[pixels <= _ceiling(pixels)]] = 0
-    # Only when all are gone can a stroke across a line be told from another line across it.
-    mended = cleaned.copy()
-    for line, band in zip(lines, bands, strict=True):
-        across = np.ones((2 * math.ceil(line.thickness) + 3, 1))
-        ink = cv2.dilate(cleaned.ravel()[band], np.ones((1, 3)))
-        bridges = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, across, borderValue=0)
-        restored = np.minimum(bridges, strength.ravel()[band])
-        mended.ravel()[band] = np.maximum(mended.ravel()[band], restored)
-    return mended
+    for side in (cleaned, cleaned[::-1], cleaned.T, cleaned.T[::-1]):
+        if side.shape[1] > 200:
+            edge = side[: max(int(STRIP * len(side)), 3), :: 1 + side.shape[1] // 64]
+            is_solid = (edge > 0.25 * max(edge.max(), 100)).mean(axis=1) > 0.97
+            if is_solid[:3].any() and not is_solid[-1]:
+                side[: 3 + np.argmin([*is_solid[2:], False])] = 0
+    return cleaned
 
 
-def _band(image: MatLike, line: Line, slack: int) -> NDArray[np.intp]:
-    """Flat indices [across, along] of the pixels around a line."""
-    width = image.shape[1]
-    breadth, length = image.shape[::-1] if line.is_upright else image.shape
-    along = np.arange(max(line.start - slack, 0), min(line.end + slack, length))
-    reach = math.ceil(line.thickness) + slack + 1
-    middle = np.round(line.offset + line.slope * along).astype(np.intp)
-    across = (middle + np.arange(-reach, reach + 1)[:, None]).clip(0, breadth - 1)
-    return along * width + across if line.is_upright else across * width + along
+def _may_hold_rule(mark: Mark, shape: tuple[int, ...]) -> bool:
+    """The search for lines is slow, and most plain pictures can do without it."""
+    reach = max(mark.bounds.height / shape[0], mark.bounds.width / shape[1])
+    return reach > 0.9 or (reach > 0.15 and mark.bounds.size > 0.6 * SLENDER * mark.pen)
 
 
-def _ceiling(band: MatLike) -> MatLike:
-    """The most that the line alone explains at each pixel of its band."""
-    step = 1 + band.shape[1] // 400
-    sample = band[:, ::step]
-    parts = sample[:, : sample.shape[1] // STRETCHES * STRETCHES].reshape(len(band), STRETCHES, -1)
-    profiles = np.sort(parts, axis=2)[:, :, parts.shape[2] // 2]
-    # A stroke that runs along the line for a whole stretch must not pass for the line.
-    profiles = np.minimum(profiles, np.sort(profiles.max(axis=0))[STRETCHES // 2])
-    ceiling = cv2.convertScaleAbs(
-        cv2.dilate(profiles, np.ones((3, 3))), alpha=DARKER, beta=FAINTEST
-    )
-    return cv2.resize(ceiling, band.shape[::-1], interpolation=cv2.INTER_LINEAR)
+def _without_rules(marks: list[Mark], strength: MatLike) -> tuple[list[Mark], MatLike]:
+    """Erase every straight line to see the writing, then spare the lines that belong to it."""
+    lines = find_lines(strength)
+    lines = _possible_rules(lines, max((mark.strength for mark in marks), default=0))
+    if not lines:
+        return marks, strength
+    bare = erase_lines(strength, lines)
+    remains = find_marks(bare)
+    hand = main_hand(remains, strength.shape)
+    rules = [line for line in lines if _is_rule(line, hand, len(lines))]
+    if rules == lines:
+        return remains, bare
+    if not rules:
+        return marks, strength
+    bare = erase_lines(strength, rules)
+    return find_marks(bare), bare
+
+
+def _possible_rules(lines: list[Line], strongest: float) -> list[Line]:
+    """A lone upright line is a 1, and a few stout ones that cross the picture are a tight crop."""
+    level = sum(not line.is_upright for line in lines)
+
+    def is_possible(line: Line) -> bool:
+        if line.length > SLENDER * line.thickness:
+            return line.crosses_picture or level >= 2 or not line.is_upright
+        is_in_grid = len(lines) > 3 and line.length > 0.6 * SLENDER * line.thickness
+        return line.crosses_picture and (is_in_grid or line.strength < FAINT * strongest)
+
+    return list(filter(is_possible, lines))
+
+
+def _is_rule(line: Line, hand: Hand | None, count: int) -> bool:
+    is_hairline = line.length > SLENDER * line.thickness
+    if hand is None:
+        return count > 5 or (line.crosses_picture and (is_hairline or count > 2))
+    if line.strength < FAINT_LINE * hand.strength:
+        return line.length > 1.1 * hand.height
+    if line.crosses_picture and is_hairline:
+        return line.length > 1.3 * hand.height
+    return line.length > RULE_LENGTH * hand.height and line.length > 10 * line.thickness

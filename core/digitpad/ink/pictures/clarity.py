@@ -1,0 +1,77 @@
+"""How much a mark looks like a digit on paper, and not like a part of some other thing.
+
+Clarity is in log-odds: nearly all handwriting is above 0, and nearly all clutter below. The weights
+come from a logistic regression on the marks of written pages and of other photos.
+"""
+
+import math
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+
+from digitpad.ink.layout.grouping import Scorer
+from digitpad.ink.pictures.contrast import Sheet
+from digitpad.ink.pictures.frames import frame_mark
+from digitpad.ink.pictures.marks import Mark
+
+# Each measure's usual value in handwriting, and what a factor of e above that adds to clarity.
+RELIEF = 0.015, -1.5  # edges in the paper under it, as a share of its strength
+CROWDING = 0.07, -1.3  # other ink and grain around it, likewise
+BUSTLE = 0.06, -0.9  # both of them in the whole picture
+LENGTH = 11.0, 1.6  # its size in pen widths
+BULGE = 1.37, -4.5  # its broadest place in pen widths
+BREADTH = 1.0, -1.3  # its width in heights
+HEIGHT = 0.18, 1.0  # as a share of the picture's
+DOUBT = 0.4, -1.2  # how far the network's top probability is from 1
+USUAL = 1.7  # the clarity of a mark with all those values
+AT_BORDER = -1.8
+SLIGHT = 0.01  # a share below this makes no more difference
+HOPELESS = -7.0  # the network cannot redeem a less clear mark
+TAKEN_ON_TRUST = 0.05  # the doubt when there is no network to ask
+
+
+def clarities(marks: list[Mark], sheet: Sheet, scorer: Scorer | None) -> dict[Mark, float]:
+    bustle = cv2.mean(sheet.strength)[0] + 4 * cv2.mean(sheet.relief)[0]
+    found = {mark: _by_looks(mark, sheet, bustle) for mark in marks}
+    # Any straight line reads as a 1, so the network's word on it is worth nothing.
+    asked = [mark for mark in marks if found[mark] > HOPELESS and not mark.is_straight]
+    doubts = [TAKEN_ON_TRUST] * len(asked)
+    if scorer and asked:
+        doubts = (1 - scorer(np.stack([frame_mark(mark) for mark in asked])).max(axis=1)).tolist()
+    for mark, doubt in zip(asked, doubts, strict=True):
+        found[mark] += _odds(min(doubt, 0.6) + SLIGHT, *DOUBT)
+    return found
+
+
+def _odds(value: float, usual: float, weight: float) -> float:
+    return weight * math.log(value / usual)
+
+
+def _by_looks(mark: Mark, sheet: Sheet, bustle: float) -> float:
+    bounds, shape = mark.bounds, sheet.strength.shape
+
+    def surroundings(image: MatLike, share: float) -> MatLike:
+        """The mark's box, widened by a share of its size."""
+        zoom = len(image) / shape[0]
+        reach = share * bounds.size + 6 * shape[0] / len(sheet.relief)
+        left, top = (max(int((edge - reach) * zoom), 0) for edge in bounds[:2])
+        right, bottom = (int((edge + reach) * zoom) + 1 for edge in bounds[2:])
+        return image[top:bottom, left:right]
+
+    around = surroundings(sheet.strength, 0.7)
+    crowding = max(cv2.mean(around)[0] / mark.strength - mark.area / around.size, 0)
+    relief = cv2.mean(surroundings(sheet.relief, 0.3))[0] / mark.strength
+    padded = cv2.copyMakeBorder(mark.solid, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+    broadest = 2 * float(cv2.distanceTransform(padded, cv2.DIST_L2, 3).max())
+    return (
+        USUAL
+        + _odds(relief + SLIGHT, *RELIEF)
+        + _odds(crowding + SLIGHT, *CROWDING)
+        + _odds(max(bustle / mark.strength - mark.area / sheet.strength.size, SLIGHT), *BUSTLE)
+        + _odds(min(bounds.size / mark.pen, 16), *LENGTH)
+        + _odds(max(broadest / (mark.pen + 1), 1.2), *BULGE)
+        + _odds(max(bounds.width / bounds.height, 1), *BREADTH)
+        + _odds(bounds.height / shape[0], *HEIGHT)
+        + AT_BORDER * mark.touches_border(shape)
+    )

@@ -1,0 +1,36 @@
+"""Small tools for working on pixels."""
+
+import math
+from functools import cache
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+
+
+def square(side: int) -> MatLike:
+    return np.ones((side, side), np.uint8)
+
+
+@cache
+def disc(radius: int) -> MatLike:
+    y, x = np.ogrid[-radius : radius + 1, -radius : radius + 1]
+    return (np.hypot(x, y) < radius + 0.5).astype(np.uint8)
+
+
+def grey(image: MatLike) -> MatLike:
+    return image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
+
+
+def shrink_factor(image: MatLike, long_side: int) -> int:
+    return math.ceil(max(image.shape[:2]) / long_side)
+
+
+def shrink(image: MatLike, long_side: int) -> MatLike:
+    """Average down by a whole factor, to at most `long_side` pixels."""
+    factor = shrink_factor(image, long_side)
+    if factor == 1:
+        return image
+    height, width = (max(side // factor, 1) for side in image.shape[:2])
+    whole = image[: height * factor, : width * factor]  # OpenCV is far quicker without a remainder
+    return cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA)
