@@ -36,16 +36,6 @@ MOVE_SECONDS = 0.008  # a mouse reports 125 times a second
 EXPLAIN_PAGES = ("Input", "Weights", "Layers", "Softmax", "Losses", "Evidence")
 
 
-def dense(strokes: list, step: float = 4) -> list:
-    """With a point every few units, as a moving mouse gives them."""
-    result = []
-    for stroke in map(np.array, strokes):
-        along = np.r_[0, np.hypot(*np.diff(stroke, axis=0).T).cumsum()]
-        places = np.arange(0, along[-1], step)
-        result.append(np.c_[[np.interp(places, along, axis) for axis in stroke.T]].T.tolist())
-    return result
-
-
 def time_moves(name: str, target: int, window: Window, drawings: list, wipe: Callable) -> None:
     """From when each move is due until the bars are painted, with any wait for other work."""
     driver.pause(0.3)
@@ -67,7 +57,7 @@ def time_moves(name: str, target: int, window: Window, drawings: list, wipe: Cal
 
 
 def time_digits(name: str, target: int, window: Window, rounds: int = 2) -> None:
-    drawings = [dense(strokes) for strokes in DIGITS.values()] * rounds
+    drawings = [driver.dense(strokes) for strokes in DIGITS.values()] * rounds
     time_moves(name, target, window, drawings, lambda _: window.session.clear())
 
 
@@ -108,10 +98,14 @@ def pen() -> None:
         time_digits("one digit", 4, window)
         window.session.desk.set_mode(Mode.NUMBER)
         places = [(22 * (index % 10) - 15, 50 * (index // 10)) for index in range(20)]
-        number = [dense(placed(DIGITS[i % 10], *at, 0.27), 1.5) for i, at in enumerate(places)]
+        number = [
+            driver.dense(placed(DIGITS[i % 10], *at, 0.27), 1.5) for i, at in enumerate(places)
+        ]
         driver.pause(0.1)
         driver.draw(window, [stroke for digit in number[:-1] for stroke in digit])
-        last = [dense(placed(strokes, *places[-1], 0.27), 1.5) for strokes in DIGITS.values()]
+        last = [
+            driver.dense(placed(strokes, *places[-1], 0.27), 1.5) for strokes in DIGITS.values()
+        ]
 
         def take_back(strokes: list) -> None:
             for _ in strokes:

@@ -2,6 +2,7 @@
 
 import time
 
+import numpy as np
 from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
@@ -59,6 +60,16 @@ def on_pad(pad, x, y):
     """A digit of `handwriting.py` fills most of the pad's height, from its upper left."""
     zoom = pad.height() / 160
     return QPoint(round((x + 30) * zoom), round((y + 30) * zoom))
+
+
+def dense(strokes, step=4):
+    """With a point every few units, as a moving mouse gives them."""
+    result = []
+    for stroke in map(np.array, strokes):
+        along = np.r_[0, np.hypot(*np.diff(stroke, axis=0).T).cumsum()]
+        places = np.linspace(0, along[-1], round(along[-1] / step) + 1)
+        result.append(np.transpose([np.interp(places, along, axis) for axis in stroke.T]).tolist())
+    return result
 
 
 def pen_moves(pad, strokes, *, lift=True):

@@ -87,6 +87,6 @@ def sweep_on_gui_thread(window: Window) -> None:
     gc.disable()
     timer = QTimer(window, interval=SWEEP_MS)
     timer.timeout.connect(lambda: window.session.desk.is_writing or gc.collect())
-    # Torch's million objects live for ever, and looking through them would freeze the window.
+    # Torch's many objects live for ever, and looking through them would freeze the window.
     window.session.when_ready(gc.freeze)
     window.session.when_ready(timer.start)

@@ -4,13 +4,15 @@ from collections.abc import Generator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from digitpad.network.card import Card, EpochReport, LossReport, Recipe
 from digitpad.training.events import PREPARING, Event, Finished, Note, Progress
 from digitpad.training.presets import describe
 from digitpad_gui.session import Session
 from digitpad_gui.workers import Task
+
+REPLOT_MS = 150  # a small data set can end hundreds of epochs a second
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Trainer(QObject):
         self.kept = False  # whether that run gave a model
         self.failure = ""
         self._task: Task | None = None
+        self._replot = QTimer(self, singleShot=True, interval=REPLOT_MS)
+        self._replot.timeout.connect(self.curves_changed)
         session.model_changed.connect(self._forget_run)
 
     @property
@@ -107,7 +111,8 @@ class Trainer(QObject):
                 self.run, self.kept = event.model.card, True
                 self.session.adopt(event.model_id, event.model)
         self.logged.emit(str(event))
-        self.curves_changed.emit()
+        if not self._replot.isActive():
+            self._replot.start()
 
     def _on_failure(self, message: str) -> None:
         self.failure = message
@@ -115,6 +120,7 @@ class Trainer(QObject):
     def _end(self) -> None:
         self._task = None
         self.session.set_training(False)
+        self.curves_changed.emit()
         self.ended.emit()
 
     def _forget_run(self) -> None:

@@ -2,7 +2,7 @@ import json
 
 import pytest
 from PIL import Image, ImageDraw
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -94,6 +94,21 @@ def test_pages_folders_and_ink_files_can_be_leafed_through(window, show, tmp_pat
     assert texts == ["4", "75", "6", "6"] and len(window.notices.texts) == 1
     view = window.workbench.stage.picture
     assert view.rect().toRectF().contains(view.pixels_of(view.tags[0]))
+
+
+def test_small_writing_on_a_page_is_zoomed_in_on_and_can_be_zoomed_out(window, show, tmp_path):
+    page = Image.new("RGB", (1400, 2000), "white")
+    page.paste(written("352"), (700, 100))
+    page.save(tmp_path / "page.png")
+    assert show(tmp_path / "page.png") == "352"
+    view = window.workbench.stage.picture
+    for zoom_key, heights in ("x", (40, 100)), ("-", (10, 25)), ("+", (100, 400)):
+        QTest.keyClicks(view, zoom_key * 20)
+        press(window, "Right")
+        box = view.pixels_of(view.tags[view.selected])
+        assert heights[0] < box.height() < heights[1] and view.rect().toRectF().intersects(box)
+    QTest.wheelEvent(window.windowHandle(), view.mapTo(window, QPointF(99, 99)), QPoint(0, -120))
+    assert view.pixels_of(view.tags[view.selected]).height() < 0.9 * box.height()
 
 
 def test_a_blank_picture_says_that_it_has_no_handwriting(window, show, tmp_path):

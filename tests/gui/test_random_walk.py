@@ -105,19 +105,21 @@ class Walker:
         driver.press(self.window, self.dice.choice(["3", "8", "Ctrl+U"]))
 
     def wait(self):
-        driver.pause(0.05)
+        driver.pause(0.03)
 
 
-def test_a_random_walk_breaks_nothing_and_loses_nothing(open_window, tmp_path, recognizer, caplog):
+def test_a_random_walk_breaks_nothing_and_loses_nothing(open_window, tmp_path, tiny_model, caplog):
     dice = random.Random(0)
     files = [write_ink(tmp_path / "digits.jsonl"), tmp_path / "missing.png", tmp_path / "shot.png"]
     for _ in range(WINDOWS):
+        Library().add(tiny_model)
         window = open_window()
         window.grab().save(str(files[-1]))
         walker = Walker(window, dice, files)
         for _ in range(STEPS):
             walker.step()
-            driver.pause(0)
+            if dice.random() < 0.4:  # otherwise the next event comes before any repaint or result
+                driver.pause(0)
             session = window.session
             shown = window.workbench.probabilities.bars.probabilities
             assert shown == (session.digit.probabilities if session.digit else [])

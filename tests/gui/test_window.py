@@ -53,6 +53,13 @@ def test_every_mode_and_tab_fits_a_small_screen_and_names_its_controls(window):
                 assert spoken or widget.accessibleName(), widget
 
 
+def test_the_window_shrinks_to_a_full_hd_screen_at_double_scale(window):
+    window.model_bar.built_in.show()
+    press(window, "Ctrl+2")
+    pause(0)
+    assert window.minimumSizeHint().width() <= 960 and window.minimumSizeHint().height() <= 480
+
+
 def test_the_tab_key_goes_round_the_window_in_reading_order(window, draw):
     draw(DIGITS[1])
     window.training.form.more.click()

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
 from digitpad.ink.framing import SIZE, Frames
 from digitpad.reading import Verdict
@@ -61,10 +61,8 @@ class AnswerView(QWidget):
         fit = min(0.94 * room.width() / needed.width(), 1.08 * room.height() / needed.height())
         with QPainter(self) as painter:
             painter.setFont(theme.pixel_font(100 * fit, bold=True))
-            painter.setPen(theme.verdict_colour(self.verdict))
+            painter.setPen(theme.verdict_colour(self.verdict) if self.verdict else colours.muted)
             painter.drawText(room, CENTRED | Qt.TextFlag.TextDontClip, text)
-            if self.verdict is None:
-                painter.setPen(colours.muted)
             painter.setFont(small)
             below = QRectF(0, room.bottom(), self.width(), footer)
             painter.drawText(below if text else QRectF(self.rect()), CENTRED, self.detail)
@@ -78,12 +76,12 @@ class AnswerPanel(QFrame):
         self.answer, self.frame_view = AnswerView(), FrameView()
         caption = theme.caption("The network sees", wrap=False)
         caption.setAlignment(CENTRED)
-        caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setMinimumWidth(caption.sizeHint().width() + 10)
         layout = QVBoxLayout(self)
-        layout.setSpacing(2)
+        layout.setSpacing(4)
         layout.setContentsMargins(4, 4, 4, theme.GAP)
         layout.addWidget(self.answer, 11)
-        layout.addSpacing(theme.GAP)
+        layout.addSpacing(2)
         layout.addWidget(caption)
         layout.addWidget(self.frame_view, 10)
         for signal in (session.digit_changed, session.verdict_due):

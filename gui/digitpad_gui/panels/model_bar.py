@@ -22,11 +22,11 @@ WIDEST_LIST = 560  # pixels; a longer name loses its middle
 class Picker(QComboBox):
     """A stray turn of the wheel must not change the model or the device."""
 
-    def __init__(self, name: str, characters: int) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setMaxVisibleItems(16)
-        self.setMinimumContentsLength(characters)
+        self.setMinimumWidth(64)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
 
     def showPopup(self) -> None:
@@ -43,7 +43,7 @@ class ModelBar(QWidget):
         super().__init__()
         self._trainer, self._session = trainer, trainer.session
         self._listed: list[Entry] = []
-        self.picker = Picker("Active model", 10)
+        self.picker = Picker("Active model")
         self.picker.setPlaceholderText("Loading…")
         self.built_in = tool_button(actions.built_in)
         self.more = QToolButton()
@@ -52,13 +52,15 @@ class ModelBar(QWidget):
         self.more.setToolTip("Rename, delete, open, save and export models")
         self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.more.setMenu(actions.model_menu)
-        self.device = Picker("Device", 9)
+        self.device = Picker("Device")
+        self.device.setFixedWidth(self.fontMetrics().horizontalAdvance("Auto: GPU") + 44)
         for device, name in DEVICES.items():
             self.device.addItem(name, device)
         self.train = theme.button("Train", "", actions.train.trigger)
         self.train.setProperty("primary", True)
-        self.train.setFixedWidth(self.fontMetrics().horizontalAdvance("Stop · 100%") + 36)
+        self.train.setFixedWidth(self.fontMetrics().horizontalAdvance("Stop · 100%") + 26)
         layout = row("Model", self.picker, self.more, self.built_in, self.device, self.train)
+        layout.setSpacing(6)
         layout.setStretchFactor(self.picker, 1)
         column(self, layout)
 

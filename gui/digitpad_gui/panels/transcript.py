@@ -9,7 +9,7 @@ from digitpad_gui.actions import Actions, tool_button
 from digitpad_gui.desk import Mode
 from digitpad_gui.session import Session
 
-TEXT_SCALES = (2.0, 1.25)  # for one row, and for several
+TEXT_SCALES = (2.4, 1.25)  # for one row, and for several
 
 
 class Transcript(QWidget):
@@ -23,6 +23,7 @@ class Transcript(QWidget):
             | Qt.TextInteractionFlag.TextSelectableByKeyboard
         )
         self.text.setMinimumHeight(1)
+        self.text.document().setDocumentMargin(theme.GAP)
         self.page_label = theme.caption(wrap=False)
         self.page_label.setMinimumWidth(1)
         self._turners = [tool_button(actions.previous_page), tool_button(actions.next_page)]

@@ -46,8 +46,8 @@ class Workbench(QWidget):
         for widget in self.stage, self.transcript, self.answer, self.probabilities:
             # Only the shares decide, so that no change of text can move the pad under the pen.
             widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            widget.setMinimumSize(96, 40)
-        self.stage.setMinimumHeight(180)
+        self.stage.setMinimumHeight(160)
+        self.transcript.setMinimumHeight(56)
         self.probabilities.setMinimumHeight(110)
         self._grid = QGridLayout()
         self._grid.setSpacing(theme.GAP)

@@ -1,6 +1,7 @@
 """What the pad and the picture share: a card with a hint, and boxed digits that can be picked."""
 
 from dataclasses import dataclass
+from statistics import median_high
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -19,7 +20,7 @@ from digitpad.ink.strokes import Box
 from digitpad.reading import Verdict
 from digitpad_gui import theme
 
-TAG_OVERHANG = 1.5  # a tag that is this much wider than its box would hide its neighbours
+LABELLED_HEIGHT = 1.6  # lines of text: the least for digits that all get a label
 # The line's style repeats the verdict for those who cannot part the colours.
 _LINES = {Verdict.UNSURE: Qt.PenStyle.DashLine, Verdict.NOT_A_DIGIT: Qt.PenStyle.DotLine}
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
@@ -49,12 +50,12 @@ class BoxedView(QWidget):
 
     def show_tags(self, tags: list[Tag], selected: int) -> None:
         before = {(tag, index == self.selected) for index, tag in enumerate(self.tags)}
-        self.tags, self.selected = tags, selected
+        had_labels, self.tags, self.selected = self._has_labels(), tags, selected
         changed = before ^ {(tag, index == selected) for index, tag in enumerate(tags)}
         area = QRectF()
         for tag, _ in changed:
             area |= self._reach_of(tag)
-        self.update(area.toAlignedRect())
+        self.update(area.toAlignedRect() if had_labels == self._has_labels() else self.rect())
 
     def to_ink(self, position: QPointF) -> Point:
         point = self.placement.inverted()[0].map(position)
@@ -65,8 +66,8 @@ class BoxedView(QWidget):
         return box_at([tag.box for tag in self.tags], self.to_ink(position), reach)
 
     def pixels_of(self, tag: Tag) -> QRectF:
-        margin = self.box_margin
-        return self.placement.mapRect(QRectF(*tag.box)).adjusted(-margin, -margin, margin, margin)
+        box = self.placement.mapRect(QRectF(*tag.box))
+        return box.adjusted(-self.box_margin, -self.box_margin, self.box_margin, self.box_margin)
 
     def paint_content(self, painter: QPainter) -> None:
         raise NotImplementedError
@@ -117,6 +118,11 @@ class BoxedView(QWidget):
         else:
             super().keyPressEvent(event)
 
+    def _has_labels(self) -> bool:
+        """Over small boxes, labels would hide the neighbours. The picked digit always has one."""
+        usual = median_high(tag.box[3] for tag in self.tags) if self.tags else 0
+        return usual * self.placement.m11() >= LABELLED_HEIGHT * self.fontMetrics().height()
+
     def _reach_of(self, tag: Tag) -> QRectF:
         """All that a tag may paint on, with its label."""
         reach = 3 * self.fontMetrics().height()
@@ -125,7 +131,7 @@ class BoxedView(QWidget):
     def _paint_tags(self, painter: QPainter, area: QRectF) -> None:
         colours = theme.colours()
         painter.setFont(theme.font(bold=True))
-        metrics = QFontMetricsF(painter.font())
+        metrics, has_labels = QFontMetricsF(painter.font()), self._has_labels()
         for index in sorted(range(len(self.tags)), key=lambda index: index == self.selected):
             tag, is_selected = self.tags[index], index == self.selected
             if not area.intersects(self._reach_of(tag)):
@@ -137,7 +143,7 @@ class BoxedView(QWidget):
             painter.drawRect(box.toRect().toRectF().translated(0.5, 0.5))
 
             label = QRectF(0, 0, metrics.horizontalAdvance(tag.text) + 8, metrics.height())
-            if is_selected or label.width() <= TAG_OVERHANG * max(box.width(), box.height() / 2):
+            if is_selected or has_labels:
                 label.moveLeft(max(box.center().x() - label.width() / 2, 1))
                 label.moveTop(max(box.top() - label.height() - 2, 1))
                 painter.fillRect(label, colour if is_selected else theme.faded(colours.paper, 0.9))

@@ -19,7 +19,7 @@ class Lazy(QStackedWidget):
         self._session, self._name, self._argument = session, name, argument
         self._is_asked_for = False
         self.contents: QWidget | None = None
-        waiting = theme.caption("Loading…")
+        waiting = theme.caption("Loading…", wrap=False)
         waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.addWidget(waiting)
 

@@ -130,7 +130,7 @@ class Pad(BoxedView):
 
     def fit(self) -> None:
         zoom = self.height() / PAGE_SIZE
-        if self._is_wide and self.drawing.strokes:
+        if self.drawing.strokes:
             # Ink that was written in a wider window stays in view.
             left, _, width, _ = bounding_box(self.drawing.strokes)
             zoom = min(zoom, self.width() / max(left + width, 1))

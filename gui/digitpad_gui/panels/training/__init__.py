@@ -10,6 +10,7 @@ from digitpad_gui.widgets.lazy import Lazy
 from digitpad_gui.widgets.numbers import counted, percent
 from digitpad_gui.widgets.pages import Panel
 
+NO_LOG = "A run logs its mean loss here every 300 batches, and its accuracy after each epoch."
 LOG_LINES = 5000  # a bound on memory; the model's own file keeps every report
 
 
@@ -37,6 +38,7 @@ class TrainingPanel(Panel):
         self.curves.setMinimumHeight(150)
         self.log = QPlainTextEdit(readOnly=True, maximumBlockCount=LOG_LINES, tabChangesFocus=True)
         self.log.setAccessibleName("Training log")
+        self.log.setPlaceholderText(NO_LOG)
         self.log.setFont(theme.font(0.9, mono=True))
         self.log.setMinimumHeight(3 * self.log.fontMetrics().height())
         self.log.setSizePolicy(self.curves.sizePolicy())
@@ -51,10 +53,10 @@ class TrainingPanel(Panel):
         )
         layout = self.fill(self.form, *parts)
         layout.insertSpacing(1, theme.GAP)
-        layout.setStretchFactor(self.curves, 2)
-        layout.setStretchFactor(self.log, 1)
+        layout.setStretchFactor(self.curves, 5)
+        layout.setStretchFactor(self.log, 2)
 
-        trainer.began.connect(self._on_start)
+        trainer.began.connect(self._wipe)
         trainer.logged.connect(self.log.appendPlainText)
         trainer.warned.connect(self.warning.say)
         trainer.ended.connect(self._on_end)
@@ -62,7 +64,7 @@ class TrainingPanel(Panel):
             signal.connect(self._show_state)
         self._show_state()
 
-    def _on_start(self) -> None:
+    def _wipe(self) -> None:
         self.log.clear()
         self.warning.say("")
 
@@ -84,9 +86,8 @@ class TrainingPanel(Panel):
         self.bar.setMaximum(max(progress.batches, 1))
         self.bar.setValue(progress.batches_done)
         self.error.say(theme.sentence(trainer.failure))
-        self.log.setVisible(trainer.run is not None)
         if trainer.run is None:
-            self.warning.say("")
+            self._wipe()
 
     def _words(self) -> tuple[str, str]:
         trainer, card, progress = self._trainer, self._trainer.card, self._trainer.progress

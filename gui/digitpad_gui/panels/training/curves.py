@@ -9,6 +9,7 @@ from digitpad_gui.trainer import Trainer
 from digitpad_gui.widgets.plots import Plot
 
 MEASURES: dict[Measure, str] = {"loss": "Training loss", "accuracy": "Test accuracy (%)"}
+MOST_POINTS = 300  # one for each pixel or so; thousands would hold up the pen
 MOST_DOTS = 40  # more would merge into a thick line
 
 
@@ -24,6 +25,10 @@ class RunCurves(QWidget):
         for plot in self.plots.values():
             plot.restyled.connect(self._plot)
             layout.addWidget(plot)
+        self.plots["loss"].setToolTip(
+            "Only classic can reach 0: the other presets warp the digits, soften the\n"
+            "labels and add scribbles, for which the right answer is doubt."
+        )
         trainer.curves_changed.connect(self._plot)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -36,6 +41,8 @@ class RunCurves(QWidget):
             self.lines.items(), theme.colours().series, strict=False
         ):
             x, y = curve(card, measure, "epochs")
+            every = len(x) // MOST_POINTS + 1
+            x, y = x[::every], y[::every]
             pen = QPen(colour, 2)
             pen.setCosmetic(True)
             dot = "o" if len(x) <= MOST_DOTS else None
