@@ -1,8 +1,10 @@
 """How a run went, as curves to compare and as a spreadsheet."""
 
+from io import BytesIO
 from pathlib import Path
 from typing import Any, Literal
 
+from digitpad.errors import DigitpadError
 from digitpad.network.card import Card
 from digitpad.spreadsheet import BYTE_ORDER_MARK, csv_line
 from digitpad.storage import write_atomically
@@ -10,6 +12,12 @@ from digitpad.storage import write_atomically
 Measure = Literal["loss", "accuracy", "error"]
 Clock = Literal["epochs", "seconds"]
 
+MEASURES: dict[Measure, str] = {
+    "loss": "Training loss",
+    "accuracy": "Test accuracy (%)",
+    "error": "Test error (%)",
+}
+CLOCKS: dict[Clock, str] = {"epochs": "Epochs", "seconds": "Seconds"}
 COLUMNS = ("model", "kind", "epoch", "batch", "epochs_done", "seconds", "loss", "test_accuracy")
 
 
@@ -45,3 +53,18 @@ def export_history(runs: list[tuple[str, Card]], path: Path) -> None:
     """Write the named runs to one CSV file."""
     rows = [COLUMNS, *(row for name, card in runs for row in history_rows(name, card))]
     write_atomically(path, (BYTE_ORDER_MARK + "".join(map(csv_line, rows))).encode())
+
+
+def export_plot(runs: list[tuple[str, Card]], measure: Measure, clock: Clock, path: Path) -> None:
+    """Draw the named runs' curves in one PNG file, with no need of a window."""
+    try:
+        from matplotlib.figure import Figure
+    except ImportError as error:
+        raise DigitpadError("drawing needs matplotlib; run `pip install matplotlib`") from error
+    figure, png = Figure(dpi=200, layout="constrained"), BytesIO()
+    axes = figure.add_subplot(xlabel=CLOCKS[clock], ylabel=MEASURES[measure])
+    lines = [axes.plot(*curve(card, measure, clock), marker=".")[0] for _, card in runs]
+    for label in axes.legend(lines, [name for name, _ in runs]).get_texts():
+        label.set_parse_math(False)  # a name with dollar signs stays text
+    figure.savefig(png, format="png")
+    write_atomically(path, png.getvalue())

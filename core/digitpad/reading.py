@@ -11,10 +11,10 @@ from digitpad.ink.framing import Frames
 from digitpad.ink.glyph import Glyph
 from digitpad.ink.strokes import Box
 
-SURE = 0.9  # the top probability from which an answer is "sure"
+SURE = 0.98  # the top probability from which an answer is "sure"; under 1 in 200 of those is wrong
 # Non-digits are trained toward ten equal bars, while a doubtful digit has two or three tall ones.
 # So ink is no digit when more than this share lies outside the top two.
-MAX_SPREAD = 0.35
+MAX_SPREAD = 0.2
 MIN_HEIGHT = 7  # pixels; anything flatter is a dot or a dash
 MAX_INK = 270  # pixels; MNIST's boldest digit has less, and a filled blob more
 

@@ -21,7 +21,8 @@ from digitpad.training.runs import saved_samples
 NAME = "My handwriting"
 FOLDS = 3  # the guided minute asks for each digit three times
 # What is replayed beside the samples, so that the model neither forgets nor loses its doubt.
-REPLAYED_MNIST, REPLAYED_SYNTHETIC, REPLAYED_NON_DIGITS = 9000, 3000, 1500
+REPLAYED_MNIST, REPLAYED_SYNTHETIC, REPLAYED_NON_DIGITS = 6000, 3000, 1500
+CANDIDATES = 25_000  # of MNIST's digits; those that the parent is least sure of are replayed
 BATCH_SIZE, RATE, MOMENTUM, AUGMENTATION = 250, 0.002, 0.8, 0.7
 
 
@@ -38,12 +39,10 @@ def adapt(
     parent: Model, samples: list[Sample], device: str = "auto"
 ) -> Generator[Event, None, Model]:
     """A new model that has also learned `samples`. Nothing is saved."""
-    mnist = load_mnist()
-    replayed = Dataset(mnist.train.take(slice(REPLAYED_MNIST)), mnist.test)
-    recipe, examples = _recipe(parent.card.recipe), as_examples(samples)
+    recipe, replayed = _recipe(parent.card.recipe), _replayed(Recognizer(parent, device))
     with memory_errors():
         model = yield from train(
-            recipe, replayed, choose_device(device), samples=examples, parent=parent
+            recipe, replayed, choose_device(device), samples=samples, parent=parent
         )
     return replace(model, card=replace(model.card, name=NAME))
 
@@ -92,6 +91,13 @@ def try_out(
         right_after += evaluate(Recognizer(adapted, device), examples.take(held_out)).right.sum()
     right_before = evaluate(Recognizer(parent, device), examples).right.sum()
     return Trial(len(samples), int(right_before), int(right_after))
+
+
+def _replayed(parent: Recognizer) -> Dataset:
+    """The digits nearest the parent's borders, which are the first that it would forget."""
+    mnist = load_mnist()
+    confidences = evaluate(parent, mnist.train.take(slice(CANDIDATES))).confidences
+    return Dataset(mnist.train.take(np.argsort(confidences)[:REPLAYED_MNIST]), mnist.test)
 
 
 def _recipe(parents: Recipe) -> Recipe:

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from digitpad.cli import evaluate, export, models, read, teach, train
+from digitpad.cli import compare, evaluate, export, models, read, teach, train
 from digitpad.cli.common import FAILED, INTERRUPTED, WRONG_USAGE, complain
 from digitpad.errors import DigitpadError, SettingError
 from digitpad.runtime import share_cores_politely
@@ -19,7 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         epilog="The window is `digitpad-gui`.",
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (train, read, evaluate, teach, models, export):
+    for module in (train, read, evaluate, teach, models, compare, export):
         module.add_command(commands)
     options = parser.parse_args(arguments)
     share_cores_politely()

@@ -14,6 +14,7 @@ SHARED = 10  # frames that share a warp, as channels of one picture, which is ch
 ROTATION, SHEAR, STRETCH, SHIFT = 0.11, 0.1, 0.08, 0.04  # radians, shear, log size, half frames
 ELASTIC, ELASTIC_KNOTS = 0.05, 6  # half frames, at each of 6x6 knots
 BOLDNESS = 0.45  # above 0 a stroke's grey edge turns to ink, and below 0 to paper
+GRAIN = 35.0  # noise on each pixel, of 255
 
 
 class Warps:
@@ -36,9 +37,10 @@ class Warps:
         bold = noise(BOLDNESS, 1, 1, 1)
         self.floors = (-100 * bold).clamp(min=0).to(device)
         self.gains = (1 + torch.where(bold > 0, 1.2 * bold, -0.6 * bold)).to(device)
+        self.grains = noise(GRAIN, 1, SIZE, SIZE).to(device)
 
     def __call__(self, frames: Tensor) -> Tensor:
-        """Floats [n, 28, 28], each warped."""
+        """Floats [n, 28, 28], each warped, made bolder or finer, and given a grain."""
         shared = math.gcd(len(frames), SHARED)
         pictures = frames.view(-1, shared, SIZE, SIZE)
         chosen = torch.randint(BANK, (len(pictures),), generator=self.generator)
@@ -46,7 +48,7 @@ class Warps:
         grids = self.grids.index_select(0, chosen)
         warped = functional.grid_sample(pictures, grids, align_corners=False)
         warped.sub_(self.floors[chosen]).mul_(self.gains[chosen]).clamp_(0, 255)
-        return warped.view_as(frames)
+        return warped.add_(self.grains.index_select(0, chosen)).view_as(frames)
 
 
 def _spline() -> Tensor:

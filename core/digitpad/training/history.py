@@ -64,8 +64,8 @@ class History:
         return self.epochs[-1]
 
     def diagnosis(self, weight_gradients: Sequence[Tensor]) -> Iterator[Note]:
-        """Say why a finished run is no better than guessing, if it is."""
-        if self.epochs[-1].accuracy >= CHANCE:
+        """Say why a run from scratch is no better than guessing, if it is."""
+        if self.epochs[-1].accuracy >= CHANCE or self.recipe.preset not in PRESETS:
             return
         recipe = self.recipe
         if recipe.is_classic and recipe.activation == "sigmoid" and recipe.hidden:
@@ -76,7 +76,7 @@ class History:
                 "times smaller than the last's. Try ReLU, fewer layers or the quick preset.",
                 is_warning=True,
             )
-        elif recipe.lr > PRESETS.get(recipe.preset, recipe).lr:
+        elif recipe.lr > PRESETS[recipe.preset].lr:
             raise self.diverged()
         else:
             yield Note(

@@ -1,7 +1,7 @@
 """The training loop: the one that every preset, the window, the commands and teaching share."""
 
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from datetime import datetime
 
 import torch
@@ -11,8 +11,9 @@ from digitpad.network.device import describe_device, fastest_precision
 from digitpad.network.losses import LOSS_TERMS
 from digitpad.network.mlp import MLP
 from digitpad.network.modelfile import Model
+from digitpad.samples import Sample
 from digitpad.training.batches import Batches
-from digitpad.training.datasets import Dataset, Examples
+from digitpad.training.datasets import Dataset
 from digitpad.training.events import PREPARING, Event
 from digitpad.training.history import History
 from digitpad.training.learner import Learner, classic_learner, fast_learner
@@ -29,7 +30,7 @@ def train(
     dataset: Dataset,
     device: torch.device,
     *,
-    samples: Examples | None = None,
+    samples: Sequence[Sample] = (),
     parent: Model | None = None,
 ) -> Generator[Event, None, Model]:
     """Train a new network, or go on from `parent`, and return the model.
@@ -80,7 +81,7 @@ def train(
         device=describe_device(device),
         reports=tuple(history.reports),
         epochs=tuple(history.epochs),
-        samples=len(samples) if samples else 0,
+        samples=len(samples),
         parent=parent.fingerprint if parent else None,
     )
     weights = [weight.cpu().numpy() for weight in network.weights]

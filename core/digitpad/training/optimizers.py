@@ -8,7 +8,7 @@ from torch import Tensor
 from digitpad.network.card import Recipe
 
 WARM_UP, COOL_DOWN = 0.04, 0.9  # the shares of a run over which the rate climbs, and falls to zero
-WEIGHT_DECAY = 0.05
+WEIGHT_DECAY = 0.03
 BIAS_STEP, OUTPUT_STEP = 0.03, 0.3  # relative to the hidden weights' steps
 NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)  # a polynomial that pushes singular values toward 1
 NEWTON_SCHULZ_ROUNDS = 3

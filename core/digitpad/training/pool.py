@@ -1,6 +1,6 @@
 """Mixes what a run learns from: the data, synthetic handwriting, non-digits and the user's own."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -9,17 +9,19 @@ from numpy.typing import NDArray
 
 from digitpad.ink.framing import SIZE, Frames
 from digitpad.network.card import Recipe
+from digitpad.samples import Sample, as_examples
 from digitpad.training.datasets import Examples, join
 from digitpad.training.events import PREPARING, Event
-from digitpad.training.synthetic import synthesize
+from digitpad.training.synthetic import rewrite, synthesize
 
 HELD_BACK = 1500  # of the data's digits, and as many synthetic ones, kept for calibration
 HELD_BACK_SHARE = 0.1  # at most, of a small set
 # The user's samples are repeated until they are this share of the data, but no single one weighs
 # more than the second figure, so that a wrong label stays a small harm.
 SAMPLES_SHARE, ONE_SAMPLE_SHARE = 0.04, 0.0007
-ADAPTING_SHARE, ONE_ADAPTING_SHARE = 0.45, 0.012
+ADAPTING_SHARE, ONE_ADAPTING_SHARE = 1.1, 0.04
 SHORT_EPOCH = 25_000  # frames
+FEWEST_REWRITES = 8  # with fewer copies each, there are samples enough to vary by themselves
 COPY_CHUNK = 50_000  # frames copied between two chances to stop
 
 
@@ -31,7 +33,7 @@ class Pool:
 
 
 def mix_pool(
-    recipe: Recipe, data: Examples, samples: Examples | None, *, adapting: bool
+    recipe: Recipe, data: Examples, samples: Sequence[Sample], *, adapting: bool
 ) -> Generator[Event, None, tuple[Pool, Examples | None]]:
     """The examples to train on, and those held back to calibrate on, if the recipe does."""
     if recipe.is_classic:
@@ -46,21 +48,22 @@ def mix_pool(
         order = order[count:]
     # A small data set is repeated, or an epoch would be too few steps to learn from.
     order = np.tile(order, max(1, min(recipe.synthetic, SHORT_EPOCH) // len(order)))
-    own: list[Examples] = []
+    copies = 0
     if samples:
         share, one_share = (
             (ADAPTING_SHARE, ONE_ADAPTING_SHARE) if adapting else (SAMPLES_SHARE, ONE_SAMPLE_SHARE)
         )
-        own = [samples] * max(1, round(len(order) * min(share / len(samples), one_share)))
+        vouched = len(samples) / (len(samples) + 2)  # a lone sample has none to vouch for it
+        copies = max(1, round(len(order) * min(share / len(samples), one_share * vouched)))
     non_digits = recipe.non_digits if recipe.learns_probabilities else 0
     parts = chain(
         (data.take(order[at : at + COPY_CHUNK]) for at in range(0, len(order), COPY_CHUNK)),
-        own,
+        _own_handwriting(samples, copies, rng),
         synthesize(recipe.synthetic, non_digits, rng),
     )
 
     # Filled in place: joining the parts at the end would need twice the memory.
-    real = len(order) + sum(map(len, own))
+    real = len(order) + copies * len(samples)
     size = real + recipe.synthetic + non_digits
     pool, start = Pool(np.empty((size, SIZE, SIZE), np.uint8), np.empty(size, np.int64), real), 0
     for part in parts:
@@ -68,3 +71,15 @@ def mix_pool(
         pool.frames[span], pool.labels[span] = part.frames, part.labels
         yield PREPARING
     return pool, held_back
+
+
+def _own_handwriting(
+    samples: Sequence[Sample], copies: int, rng: np.random.Generator
+) -> Iterator[Examples]:
+    """Each sample itself, and `copies - 1` variations of it where it has strokes to vary."""
+    yield as_examples(samples)
+    for sample in samples if copies > 1 else ():
+        if copies >= FEWEST_REWRITES and (strokes := sample.strokes):
+            yield rewrite(strokes, sample.label, copies - 1, rng)
+        else:
+            yield as_examples([sample] * (copies - 1))

@@ -10,9 +10,9 @@ from digitpad.library import Library
 from digitpad.network.card import Recipe
 from digitpad.network.device import choose_device, describe_device, memory_errors
 from digitpad.network.modelfile import save_model
-from digitpad.samples import Sample, SampleStore, as_examples
+from digitpad.samples import Sample, SampleStore
 from digitpad.storage import check_writable
-from digitpad.training.datasets import Dataset, Examples, load_mnist
+from digitpad.training.datasets import Dataset, load_mnist
 from digitpad.training.events import PREPARING, Event, Finished, Note
 from digitpad.training.loop import train
 from digitpad.training.own_data import load_dataset
@@ -38,7 +38,7 @@ def train_and_keep(
     yield PREPARING
     dataset = (yield from load_dataset(data)) if data else load_mnist()
     wanted = use_samples and not recipe.is_classic
-    samples = as_examples((yield from saved_samples()) if wanted else [])
+    samples = (yield from saved_samples()) if wanted else []
     yield Note(_plan(dataset, samples, chosen_device))
     with memory_errors():
         model = yield from train(recipe, dataset, chosen_device, samples=samples)
@@ -57,7 +57,7 @@ def saved_samples() -> Generator[Event, None, list[Sample]]:
     return store.all()
 
 
-def _plan(dataset: Dataset, samples: Examples, device: torch.device) -> str:
+def _plan(dataset: Dataset, samples: list[Sample], device: torch.device) -> str:
     own = f" and {len(samples):,} of your samples" if samples else ""
     return (
         f"Training on {dataset.train.name} ({len(dataset.train):,} digits){own}, on the "

@@ -11,6 +11,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from digitpad.ink.framing import Paths, frame_paths
+from digitpad.ink.strokes import Strokes, bounding_box
 from digitpad.network.card import CLASSES
 from digitpad.training.datasets import NOT_A_DIGIT, Examples
 from digitpad.training.skeletons import Skeleton, Stroke, load_skeletons, spline
@@ -30,6 +31,7 @@ WIDTH, SLANT, MEAN_SLANT, TILT = 0.22, 0.2, 0.08, 0.09  # log of width; shear; s
 PEN_WIDTHS = (1.9, 3.0)
 SCRIBBLE_SHARE, PAIR_SHARE = 0.2, 0.15  # of the non-digits; the rest come from skeletons
 PAIR_GAPS, PAIR_SIZE = (-0.05, 0.4), 0.15  # neighbours may touch; log of their heights' ratio
+RESAMPLE_STEP, MAX_RESAMPLED = 0.07, 200  # a real drawing gets about as few points as a skeleton
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,21 @@ def synthesize(digits: int, non_digits: int, rng: Generator) -> Iterator[Example
     for size in _chunks(pairs, CHUNK // 16):
         left, right = (digit_styles[i] for i in rng.integers(len(digit_styles), size=2))
         yield _framed(_side_by_side(left, right, size, rng), NOT_A_DIGIT, rng)
+
+
+def rewrite(strokes: Strokes, label: int, count: int, rng: Generator) -> Examples:
+    """A real drawing as its writer might draw it another `count` times."""
+    _, top, width, height = bounding_box(strokes)
+    scaled = [(stroke - (0, top)) / max(width, height, 1e-30) for stroke in strokes]
+    walks = [np.linalg.norm(np.diff(s, axis=0, prepend=s[:1]), axis=1).cumsum() for s in scaled]
+    step = max(RESAMPLE_STEP, sum(walk[-1] for walk in walks) / MAX_RESAMPLED)
+    traces = []
+    for stroke, walk in zip(scaled, walks, strict=True):
+        places = np.linspace(0, walk[-1], int(walk[-1] / step) + 2)
+        x, y = (np.interp(places, walk, axis) for axis in stroke.T)
+        upright = np.array([x + y * MEAN_SLANT, y], np.float32)  # it has its own slant already
+        traces.append(np.tile(upright, (count, 1, 1)))
+    return _framed(_sheet_of(traces), label, rng)
 
 
 def _chunks(total: int, size: int) -> list[int]:

@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import onnxruntime
 import pytest
+from PIL import Image
 
 from digitpad import Recognizer
 from digitpad.library import Library
@@ -81,3 +82,20 @@ def test_export_without_onnx_says_how_to_install_it(digitpad, tmp_path, monkeypa
     monkeypatch.setitem(sys.modules, "onnx", None)
     status, _, err = digitpad("export", tmp_path / "digits.onnx")
     assert (status, "pip install onnx" in err) == (1, True)
+
+
+def test_compare_prints_a_table_and_exports_the_history_and_a_plot(digitpad, tiny_model, tmp_path):
+    Library().add(tiny_model)
+    Library().rename("1", r"=$\frac$")
+    table, plot = tmp_path / "runs.csv", tmp_path / "runs.png"
+    status, out, _ = digitpad("compare", "built-in", "1", "--csv", table, "--png", plot)
+    assert (status, out.splitlines()[1].endswith("built-in: best")) == (0, True)
+    assert f"{100 * tiny_model.card.accuracy:.2f} %" in out.splitlines()[2]
+    assert table.read_text("utf-8-sig").splitlines()[-1].endswith(str(tiny_model.card.accuracy))
+    assert Image.open(plot).size == (1280, 960)
+
+
+def test_compare_never_takes_a_model_file_for_its_output(digitpad, tiny_model):
+    kept = Library().add(tiny_model)
+    assert digitpad("compare", "--csv", kept.path, "built-in")[0] == 2
+    assert load_model(kept.path).fingerprint == tiny_model.fingerprint

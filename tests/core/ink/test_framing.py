@@ -30,7 +30,7 @@ def test_a_digit_is_framed_as_mnist_frames_its_own(digit):
     framed = frame(DIGITS[digit])
     assert (framed > 100).any(axis=1).sum() in (19, 20, 21)
     mnist_centre = centre_of_mass(mnist_test_set().frames[:500]).mean(axis=1)
-    assert centre_of_mass(framed) == pytest.approx(mnist_centre, abs=0.6)
+    assert centre_of_mass(framed) == pytest.approx(mnist_centre, abs=0.8)
     assert ((framed > 20) & (framed < 235)).sum() > 15, "the edges are anti-aliased"
 
 

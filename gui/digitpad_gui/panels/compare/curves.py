@@ -7,18 +7,12 @@ from PySide6.QtCore import QBuffer, QMargins, QPoint, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
-from digitpad.comparing import Clock, Measure, curve
+from digitpad.comparing import CLOCKS, MEASURES, Clock, Measure, curve
 from digitpad.library import Entry
 from digitpad_gui import theme
 from digitpad_gui.widgets.pages import yielding
 from digitpad_gui.widgets.plots import Plot
 
-MEASURES: dict[Measure, str] = {
-    "loss": "Training loss",
-    "accuracy": "Test accuracy (%)",
-    "error": "Test error (%)",
-}
-CLOCKS: dict[Clock, str] = {"epochs": "Epochs", "seconds": "Seconds"}
 SYMBOLS = ("o", "s", "t1", "d", "t", "star")  # so that curves differ in more than colour
 MOST_SYMBOLS = 16  # on one curve; more would hide the line
 LONGEST_NAME = 280  # pixels of a name in the legend
