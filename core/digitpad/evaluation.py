@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from digitpad.network.card import CLASSES
+from digitpad.network.card import CLASSES, Recipe
 from digitpad.reading import Verdict, judge
 from digitpad.recognizer import Recognizer
 from digitpad.training.datasets import Examples
@@ -29,6 +29,7 @@ class Bin:
 class Evaluation:
     examples: Examples
     probabilities: NDArray[np.float32]  # [n, 10]
+    recipe: Recipe  # of the model that gave them
 
     @cached_property
     def answers(self) -> NDArray[np.intp]:
@@ -82,7 +83,7 @@ class Evaluation:
     @cached_property
     def verdicts(self) -> dict[Verdict, tuple[int, int]]:
         """For each verdict, how often it was given and how often its top class was right."""
-        given = np.array(judge(self.examples.frames, self.probabilities))
+        given = np.array(judge(self.examples.frames, self.probabilities, self.recipe))
         return {v: (int((given == v).sum()), int(self.right[given == v].sum())) for v in Verdict}
 
     def mistakes(self) -> NDArray[np.intp]:
@@ -99,4 +100,5 @@ class Evaluation:
 
 
 def evaluate(recognizer: Recognizer, examples: Examples) -> Evaluation:
-    return Evaluation(examples, recognizer.probabilities(examples.frames))
+    probabilities = recognizer.probabilities(examples.frames)
+    return Evaluation(examples, probabilities, recognizer.model.card.recipe)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from digitpad.ink.framing import Frames
 from digitpad.ink.glyph import Glyph
 from digitpad.ink.strokes import Box
+from digitpad.network.card import Recipe
 
 SURE = 0.98  # the top probability from which an answer is "sure"; under 1 in 200 of those is wrong
 # Non-digits are trained toward ten equal bars, while a doubtful digit has two or three tall ones.
@@ -25,12 +26,12 @@ class Verdict(StrEnum):
     NOT_A_DIGIT = "not_a_digit"
 
 
-def judge(frames: Frames, probabilities: NDArray[np.floating]) -> list[Verdict]:
-    """A verdict for each frame [n, 28, 28], given its probabilities [n, 10]."""
+def judge(frames: Frames, probabilities: NDArray[np.floating], recipe: Recipe) -> list[Verdict]:
+    """A verdict for each frame [n, 28, 28], given the probabilities [n, 10] of `recipe`'s model."""
     ranked = np.sort(probabilities, axis=1)
     inked = frames > 127
     no_digit = (
-        (ranked[:, :-2].sum(axis=1) > MAX_SPREAD)
+        ((ranked[:, :-2].sum(axis=1) > MAX_SPREAD) & recipe.learns_non_digits)
         | (inked.any(axis=2).sum(axis=1) < MIN_HEIGHT)
         | (inked.sum(axis=(1, 2)) > MAX_INK)
     )

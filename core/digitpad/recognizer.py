@@ -93,7 +93,8 @@ class Recognizer:
             return []
         frames = np.stack([glyph.frame for glyph in glyphs])
         probabilities = self.probabilities(frames, normalized=normalized)
-        tops, verdicts = probabilities.argmax(axis=1).tolist(), judge(frames, probabilities)
+        tops = probabilities.argmax(axis=1).tolist()
+        verdicts = judge(frames, probabilities, self.model.card.recipe)
         return [
             Digit(top, Verdict.NOT_A_DIGIT if glyph.is_sign else verdict, row, glyph)
             for top, verdict, row, glyph in zip(

@@ -7,6 +7,7 @@ from digitpad.reading import Verdict
 from digitpad.training.datasets import Examples, mnist_test_set
 from digitpad.training.presets import PRESETS
 from handwriting import DIGITS, LETTER_W, arc
+from small import tiny_recipe, trained
 
 DOT, DASH = [[[5, 5]]], [[[0, 0], [100, 4]]]
 BLOB = [[[100 * (row % 2), row] for row in range(0, 100, 3)]]
@@ -39,6 +40,13 @@ def test_even_a_model_that_never_learned_doubt_refuses_shapeless_ink(tiny_model,
     assert Recognizer(tiny_model).read(strokes, single=True).text == "?"
 
 
+@pytest.mark.parametrize("changes", [{"hidden": ()}, {"loss": "hinge"}, {"non_digits": 0}])
+def test_a_weak_model_doubts_real_digits_but_does_not_deny_them(changes):
+    model = trained(tiny_recipe(**{"non_digits": 200} | changes))
+    verdicts = evaluate(Recognizer(model), mnist_test_set()).verdicts
+    assert verdicts[Verdict.NOT_A_DIGIT][0] < 10 < verdicts[Verdict.UNSURE][0]
+
+
 def test_between_a_1_and_a_7_it_admits_doubt(recognizer):
     flags = [[[[-width, 40 - 0.7 * width], [0, 0], [-12, 100]]] for width in range(15, 60)]
     summaries = [reading.digits[0].summary for reading in recognizer.read_many(flags, single=True)]
@@ -66,12 +74,12 @@ def test_the_built_in_model_is_the_best_preset_and_scores_what_its_card_says(rec
 
 def test_an_evaluation_counts_what_can_be_counted_by_hand():
     probabilities = np.zeros((4, 10), np.float32)
-    probabilities[:, [3, 5]] = [[0.95, 0.05], [0.05, 0.95], [0.45, 0.55], [0.05, 0.95]]
+    probabilities[:, [3, 5]] = [[0.99, 0.01], [0.01, 0.99], [0.45, 0.55], [0.01, 0.99]]
     examples = Examples(mnist_test_set().frames[:4], np.array([3, 5, 3, 3]))
-    evaluation = Evaluation(examples, probabilities)
+    evaluation = Evaluation(examples, probabilities, PRESETS["best"])
     assert evaluation.accuracy == 0.5
     assert (evaluation.confusion[3, 5], evaluation.confusion[5, 3]) == (2, 0)
     assert evaluation.per_digit_accuracy[3:6] == [pytest.approx(1 / 3), None, 1]
     assert evaluation.mistakes().tolist() == evaluation.cell(3, 5).tolist() == [3, 2]
-    assert evaluation.calibration_error == pytest.approx((3 * (0.95 - 2 / 3) + 0.55) / 4)
+    assert evaluation.calibration_error == pytest.approx((3 * (0.99 - 2 / 3) + 0.55) / 4)
     assert evaluation.verdicts[Verdict.SURE] == (3, 2)

@@ -23,7 +23,7 @@ def add_command(commands: Commands) -> None:
         "--out",
         type=Path,
         metavar="FILE",
-        help="adapt to PATH alone and write the model here; your samples and library are not touched",
+        help="adapt to PATH alone and write the model here, not to your library",
     )
     add_model_option(parser)
     add_device_option(parser)

@@ -75,6 +75,11 @@ class Recipe:
         """Only cross-entropy teaches the softmax, so only it can be calibrated or learn doubt."""
         return self.loss == "cross-entropy"
 
+    @property
+    def learns_non_digits(self) -> bool:
+        """If not, flat bars only mean doubt. A linear model is too simple to tell them apart."""
+        return self.learns_probabilities and bool(self.non_digits and self.hidden)
+
 
 def _check_whole(what: str, value: int, low: int, high: int) -> None:
     if not isinstance(value, int) or not low <= value <= high:

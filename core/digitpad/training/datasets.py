@@ -63,7 +63,8 @@ def read_idx_pair(images: Path, labels: Path, name: str) -> Examples:
     )
     if len(examples.frames) != len(examples):
         raise DigitpadError(
-            f"{images} has {len(examples.frames):,} images but {labels} has {len(examples):,} labels"
+            f"{images} has {len(examples.frames):,} images "
+            f"but {labels} has {len(examples):,} labels"
         )
     if (top := examples.labels.max(initial=0)) >= CLASSES:
         raise DigitpadError(f"{labels}: the label {top} is outside 0 to 9")

@@ -70,9 +70,10 @@ class History:
         recipe = self.recipe
         if recipe.is_classic and recipe.activation == "sigmoid" and recipe.hidden:
             sizes = [float(gradient.abs().mean()) for gradient in weight_gradients]
+            ratio = sizes[-1] / (sizes[0] + 1e-30)
             yield Note(
                 "The network stalled: this is the vanishing gradient. Each sigmoid passes back at "
-                f"most a quarter of it, so the first layer's is {sizes[-1] / (sizes[0] + 1e-30):,.0f} "
+                f"most a quarter of it, so the first layer's is {ratio:,.0f} "
                 "times smaller than the last's. Try ReLU, fewer layers or the quick preset.",
                 is_warning=True,
             )

@@ -11,7 +11,8 @@ from digitpad.ink.framing import MEAN, SIZE, STD
 from digitpad.network.card import Recipe
 from digitpad.network.mlp import MLP, normalize, to_pixels
 
-COMPONENTS = 128  # more of them cost time and read no better
+COMPONENTS = 160  # more of them cost time and read no better
+POWER_ITERATIONS = 3
 WHITENING = 0.2  # each component is divided by this power of its variance, to lift the faint ones
 PATCH_RADIUS, PATCH_FREQUENCIES = 1.8, (0.5, 0.8)  # pixels, and radians a pixel: a stroke's width
 PATCH_GAIN = 4.0  # large enough for the patches to outlast the first steps
@@ -22,7 +23,7 @@ SIGMOID_GAIN = 4.0  # a sigmoid's slope is a quarter at best
 class Projection:
     """The few patterns of pixels along which digits differ most: their principal components.
 
-    Learning from these 128 numbers instead of 784 pixels halves the work of a step. The projection
+    Learning from these 160 numbers instead of 784 pixels halves the work of a step. The projection
     is linear, so it is multiplied into the first layer afterwards and leaves no trace.
     """
 
@@ -30,12 +31,17 @@ class Projection:
     offset: Tensor  # [components]
 
     @classmethod
-    def fit(cls, frames: Tensor) -> "Projection":
+    def fit(cls, frames: Tensor, generator: Generator) -> "Projection":
         pixels = frames.flatten(1).cpu()
         mean = pixels.mean(dim=0)
         pixels = pixels - mean
-        variances, patterns = torch.linalg.eigh(pixels.T @ pixels / len(pixels))
-        variances, patterns = variances[-COMPONENTS:].clamp(min=1), patterns[:, -COMPONENTS:]
+        covariance = pixels.T @ pixels / len(pixels)
+        # Power iteration finds the leading patterns far sooner than a decomposition into all 784.
+        basis = torch.randn(len(mean), COMPONENTS, generator=generator)
+        for _ in range(POWER_ITERATIONS):
+            basis = torch.linalg.qr(covariance @ basis).Q
+        variances, turn = torch.linalg.eigh(basis.T @ covariance @ basis)
+        variances, patterns = variances.clamp(min=1), basis @ turn
         gains = variances**-WHITENING
         patterns = patterns * gains / (variances * gains**2).mean().sqrt()
         return cls(patterns.to(frames.device), (-mean @ patterns).to(frames.device))
@@ -82,8 +88,9 @@ def classic_learner(recipe: Recipe, generator: Generator, device: torch.device) 
 
 def fast_learner(recipe: Recipe, sample: Tensor, generator: Generator) -> Learner:
     """A start that is fitted to `sample`, some frames [n, 28, 28] on the device."""
-    projection, device = Projection.fit(sample), sample.device
-    weights, biases = [], []
+    projection, device = Projection.fit(sample, generator), sample.device
+    weights: list[Tensor] = []
+    biases: list[Tensor] = []
     for inputs, outputs in pairwise((COMPONENTS, *recipe.sizes[1:])):
         weight = torch.randn(outputs, inputs, generator=generator).to(device) * inputs**-0.5
         bias = torch.zeros(outputs, device=device)
@@ -101,7 +108,7 @@ def fast_learner(recipe: Recipe, sample: Tensor, generator: Generator) -> Learne
 
 
 def _stroke_patches(count: int, generator: Generator) -> Tensor:
-    """[count, 784]: Gabor patches, each of which looks for a short stroke at one place and angle."""
+    """[count, 784]: Gabor patches, each looking for a short stroke at one place and angle."""
 
     def random(low: float, high: float) -> Tensor:
         return _uniform(low, high, generator, count, 1, 1)

@@ -55,7 +55,7 @@ def mix_pool(
         )
         vouched = len(samples) / (len(samples) + 2)  # a lone sample has none to vouch for it
         copies = max(1, round(len(order) * min(share / len(samples), one_share * vouched)))
-    non_digits = recipe.non_digits if recipe.learns_probabilities else 0
+    non_digits = recipe.non_digits if recipe.learns_non_digits else 0
     parts = chain(
         (data.take(order[at : at + COPY_CHUNK]) for at in range(0, len(order), COPY_CHUNK)),
         _own_handwriting(samples, copies, rng),

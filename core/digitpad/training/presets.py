@@ -14,7 +14,7 @@ _QUICK = Recipe(
     lr=0.04,
     momentum=0.8,
     augmentation=0.7,
-    smoothing=0.05,
+    smoothing=0.03,
     synthetic=12_000,
     non_digits=4_000,
 )

@@ -15,8 +15,8 @@ POINTS_PER_SPAN = 3  # between two control points; enough for a curve that ends 
 
 @dataclass(frozen=True, eq=False)
 class Stroke:
-    controls: NDArray[np.float32]  # [2, controls], in digit heights
-    spreads: NDArray[np.float32]  # [2, controls]
+    controls: NDArray[np.floating]  # [2, controls], in digit heights
+    spreads: NDArray[np.floating]  # [2, controls]
     curve: NDArray[np.float32]  # [controls, points]: `controls @ curve` lies along the stroke
     optional: bool
 
@@ -60,7 +60,7 @@ def spline(corners: tuple[bool, ...]) -> NDArray[np.float32]:
     count = len(corners)
     control = np.eye(count)
     # The pen's direction is the line between a point's neighbours, or at a corner the span's own.
-    smooth = np.gradient(control, axis=0) * 1.1
+    smooth = np.multiply(np.gradient(control, axis=0), 1.1)
     chord = np.diff(control, axis=0)
     is_corner = np.array(corners)[:, None]
     leaving = np.where(is_corner[:-1], chord, smooth[:-1])

@@ -16,7 +16,7 @@ from digitpad.network.card import CLASSES
 from digitpad.training.datasets import NOT_A_DIGIT, Examples
 from digitpad.training.skeletons import Skeleton, Stroke, load_skeletons, spline
 
-Points = NDArray[np.float32]
+Points = NDArray[np.floating]
 
 CHUNK = 256  # drawings framed together: what fits the processor's cache
 JITTER = 0.025  # of each control point, which changes curvature and opens or closes loops
@@ -162,5 +162,5 @@ def _framed(sheet: _Sheet, label: int, rng: Generator) -> Examples:
     count, length = sheet.joined.shape
     points = _in_one_hand(sheet.points, rng).reshape(2, -1)
     paths = Paths(points, sheet.joined.ravel(), np.full(count, length))
-    frames = frame_paths(paths, rng.uniform(*PEN_WIDTHS, count).astype(np.float32))
+    frames = frame_paths(paths, np.asarray(rng.uniform(*PEN_WIDTHS, count), np.float32))
     return Examples(frames, np.full(count, label))

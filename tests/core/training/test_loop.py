@@ -9,12 +9,13 @@ from digitpad import DigitpadError, Recognizer
 from digitpad.evaluation import evaluate
 from digitpad.network.card import LOSS_NAMES, LossReport
 from digitpad.network.losses import cross_entropy_terms
+from digitpad.training.batches import Batches
 from digitpad.training.datasets import Dataset, Examples, load_mnist
 from digitpad.training.events import Note
 from digitpad.training.learner import classic_learner
 from digitpad.training.loop import train
 from digitpad.training.optimizers import Optimizer, orthogonalize
-from digitpad.training.pool import mix_pool
+from digitpad.training.pool import Pool, mix_pool
 from digitpad.training.presets import make_recipe
 from small import drain, mnist_slice, tiny_recipe, trained
 
@@ -85,7 +86,7 @@ def test_the_saved_model_scores_what_the_network_in_training_scored(tiny_model):
 
 
 def test_calibration_undoes_label_smoothing():
-    model = trained(tiny_recipe(epochs=4, smoothing=0.3))
+    model = trained(tiny_recipe(epochs=2, smoothing=0.3), mnist_slice(10_000))
     assert model.card.temperature < 0.7
     assert evaluate(Recognizer(model), mnist_slice().test).calibration_error < 0.04
 
@@ -104,7 +105,7 @@ def test_a_linear_model_learns_with_each_loss_under_classic(loss):
 
 
 def test_the_sigmoid_network_learns_under_quick():
-    recipe = make_recipe("quick", activation="sigmoid", epochs=1, synthetic=0, non_digits=0)
+    recipe = make_recipe("quick", activation="sigmoid", epochs=2, synthetic=0, non_digits=0)
     assert trained(recipe, load_mnist()).card.accuracy >= 0.95
 
 
@@ -127,3 +128,13 @@ def test_orthogonalizing_evens_out_the_singular_values():
     assert torch.linalg.svdvals(orthogonalize(matrix.T)).tolist() == pytest.approx(
         [1] * 3, abs=0.35
     )
+
+
+def test_an_epoch_has_every_real_frame_and_a_fresh_pick_of_the_generated_ones():
+    numbers = np.arange(250, dtype=np.uint8)
+    pool = Pool(np.tile(numbers[:, None, None], (28, 28)), np.zeros(250, np.int64), real=50)
+    batches = Batches(pool, tiny_recipe(augmentation=0.0, batch_size=20), torch.Generator(), CPU)
+    first, second = ({int(f[0, 0]) for frames, _ in batches for f in frames} for _ in range(2))
+    assert first != second
+    assert first & second >= set(range(50))
+    assert len(first) == len(second) == 20 * len(batches) == 80

@@ -5,9 +5,11 @@ from hypothesis import strategies as st
 
 from digitpad import Recognizer
 from digitpad.evaluation import evaluate
+from digitpad.ink.strokes import as_strokes
 from digitpad.training.augment import Warps
 from digitpad.training.datasets import NOT_A_DIGIT, Dataset, join, mnist_test_set
-from digitpad.training.synthetic import synthesize
+from digitpad.training.synthetic import rewrite, synthesize
+from handwriting import DIGITS, placed
 from small import mnist_slice, tiny_recipe, trained
 
 
@@ -36,3 +38,16 @@ def test_warps_change_every_frame_and_keep_it_readable(recognizer):
     assert (
         recognizer.probabilities(warped.clamp(0, 255).byte().numpy()).argmax(1) == digits.labels
     ).mean() > 0.95
+
+
+@settings(max_examples=10)
+@given(st.sampled_from(list(DIGITS)), st.floats(1e-3, 1e3))
+def test_a_rewritten_drawing_varies_and_stays_the_same_digit(recognizer, digit, scale):
+    strokes = as_strokes(placed(DIGITS[digit], 50, -20, scale))
+    frames = rewrite(strokes, digit, 50, np.random.default_rng(0)).frames
+    assert len({frame.tobytes() for frame in frames}) == 50
+    assert (recognizer.probabilities(frames).argmax(axis=1) == digit).mean() > 0.9
+
+
+def test_a_lone_dot_can_be_rewritten():
+    assert rewrite(as_strokes([[[3, 3]]]), 1, 5, np.random.default_rng(0)).frames.any()
