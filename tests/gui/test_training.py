@@ -92,6 +92,7 @@ def test_a_diverging_run_suggests_a_lower_rate(window, train):
 def test_a_stalled_sigmoid_network_is_explained(train):
     panel = train(activation="sigmoid", hidden="16,16,16,16")
     assert panel.warning.isVisible() and "vanishing gradient" in panel.warning.label.text()
+    assert panel.log.verticalScrollBar().value() == panel.log.verticalScrollBar().maximum()
 
 
 def test_the_bars_say_what_they_mean_under_a_loss_without_probabilities(window, train):

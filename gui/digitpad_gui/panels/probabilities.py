@@ -10,10 +10,10 @@ from digitpad_gui.widgets.bars import Bars
 
 CAPTIONS = {
     "cross-entropy": "Each digit's probability: the softmax of the network's scores",
-    "hinge": "The softmax of the scores. Hinge loss teaches margins, not probabilities, "
-    "so trust the order of these bars more than their heights.",
-    "one-vs-rest": "The softmax of the scores. One-vs-rest loss teaches ten separate yes-or-no "
-    "odds, which these bars force to share 100%.",
+    "hinge": "Hinge loss teaches margins, not probabilities: trust the order of this softmax "
+    "more than its heights.",
+    "one-vs-rest": "One-vs-rest loss teaches ten separate yes-or-no odds, which this softmax "
+    "forces to share 100%.",
 }
 STEPS = {"scale": "scaling", "centre": "centring", "normalize": "normalization"}
 

@@ -56,6 +56,8 @@ class TrainingPanel(Panel):
         layout.setStretchFactor(self.curves, 5)
         layout.setStretchFactor(self.log, 2)
 
+        self._log_end = 0
+        self.log.verticalScrollBar().rangeChanged.connect(self._follow_log)
         trainer.began.connect(self._wipe)
         trainer.logged.connect(self.log.appendPlainText)
         trainer.warned.connect(self.warning.say)
@@ -67,6 +69,13 @@ class TrainingPanel(Panel):
     def _wipe(self) -> None:
         self.log.clear()
         self.warning.say("")
+
+    def _follow_log(self, start: int, end: int) -> None:
+        """The last line stays in view when a banner takes room, unless the user has scrolled up."""
+        bar = self.log.verticalScrollBar()
+        if bar.value() >= self._log_end:
+            bar.setValue(end)
+        self._log_end = end
 
     def _on_end(self) -> None:
         trainer = self._trainer
