@@ -38,7 +38,9 @@ class Curves(Plot):
         self.legend.setBrush(theme.faded(colours.paper, 0.85))
         for slot, entry in runs:
             assert entry.card
-            x, y = curve(entry.card, measure, clock)
+            x, y = np.array(curve(entry.card, measure, clock))
+            if is_log:  # a zero has no place on this scale
+                x, y = x[y > 0], y[y > 0]
             pen = QPen(colours.series[slot], 2)
             pen.setCosmetic(True)
             name = self.fontMetrics().elidedText(
