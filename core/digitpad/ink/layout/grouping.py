@@ -23,18 +23,22 @@ Distance = Callable[[Piece, Piece], float]
 TOUCHING = 0.8  # the bond between pieces that touch
 GAP_COST = 12.0  # what a bond loses for each unit of clear space
 BAR_GAP_COST = 6.0  # the same for a short piece, since the cap of a 5 often floats
-OVERLAP = 2.0  # the bond's gain when one piece lies wholly above or across the other
-STAGGER = 5.0  # its gain for each unit that the two together are taller than either
+OVERLAP = 1.6  # the bond's gain when one piece lies wholly above or across the other
+STAGGER = 6.0  # its gain for each unit that the two together are taller than either
 INSEPARABLE = 2.7  # stronger bonds are not put to the network
 COMPACT = 0.9  # unless they make something wider than this
 HOPELESS = -3.5  # nor are weaker ones
 
-FULL_HEIGHT, SHORT_COST = 0.65, 8.0  # a digit lower than this is suspect, by so much a unit
+FULL_HEIGHT, SHORT_COST = 0.65, 6.0  # a digit lower than this is suspect, by so much a unit
 FULL_WIDTH, WIDE_COST = 0.9, 3.0  # and so is a wider one
 WIDEST = 2.2
-DOUBT_COST = 2.0  # the weight of the network's log-probability
-SIGN_HEIGHT = 0.35  # lower ink cannot be a digit of this row
+# The network's doubt (1 less its top probability) costs so much for each factor of e between these
+# two. The upper one keeps a letter from being broken up into strokes that read as 1s.
+DOUBT_COST, SLIGHT_DOUBT, FULL_DOUBT = 0.65, 0.01, 0.5
+SIGN_HEIGHT = 0.33  # lower ink cannot be a digit of this row
 COMMA_HEIGHT, COMMA_DROP = 0.75, 0.15  # nor can ink this low that starts so far below the middle
+POINT_WIDTH = 0.25  # a point or a comma is narrower
+POINT_INSET = 0.15  # and lies no deeper than this under a digit
 # The score of such ink as a character of its own. A sign before a digit changes the number's
 # value, so it joins a neighbour only if it touches.
 SIGN_SCORE, LAST_SIGN_SCORE, STRAY_SCORE = 0.6, -0.5, -3.0
@@ -106,7 +110,7 @@ _NONE = (-math.inf, ())
 
 def doubt(confidence: float) -> float:
     """The cost of calling something a digit when its top probability is `confidence`."""
-    return -DOUBT_COST * math.log(max(confidence, 0.1))
+    return DOUBT_COST * math.log(1 + min(1 - confidence, FULL_DOUBT) / SLIGHT_DOUBT)
 
 
 def shortness(height: float) -> float:
@@ -122,10 +126,19 @@ def _bond(a: Piece, b: Piece, height: float, distance: Distance) -> float:
     is_bar = min(a.bounds.height, b.bounds.height) < SIGN_HEIGHT * height
     gap_cost = (BAR_GAP_COST if is_bar else GAP_COST) / height
     stagger = min(a.bounds.height, b.bounds.height) + min(down, 0)
-    strength = TOUCHING + OVERLAP * overlap + STAGGER * stagger / height
+    strength = TOUCHING
+    if not (_is_at_foot(a.bounds, b.bounds) or _is_at_foot(b.bounds, a.bounds)):
+        strength += OVERLAP * overlap + STAGGER * stagger / height
     if strength - gap_cost * max(across, down) < HOPELESS:
         return -math.inf
     return strength - gap_cost * distance(a, b)
+
+
+def _is_at_foot(small: Bounds, digit: Bounds) -> bool:
+    """Placed like a point or a comma, which often tucks under a leaning digit."""
+    # Ink wholly below a digit is more likely the end of its stroke, where the pen skipped.
+    is_low = 0 < digit.bottom - small.top < SIGN_HEIGHT * digit.height
+    return is_low and max(small.width, small.height / 2) < POINT_WIDTH * digit.height
 
 
 def _is_compact(a: Piece, b: Piece, height: float) -> bool:
@@ -193,7 +206,7 @@ def _shape(bounds: Bounds, others: list[Bounds], row: Row[P]) -> tuple[float, bo
         drop = (bounds.top - middle) / beside.height
         if height < SIGN_HEIGHT or (drop > COMMA_DROP and width < SIGN_HEIGHT):
             inset = min(bounds.x - beside.left, beside.right - bounds.x) / row.height
-            is_point = drop > 0 and width < SIGN_HEIGHT and inset < 0.15
+            is_point = drop > 0 and width < SIGN_HEIGHT and inset < POINT_INSET
             is_level = abs(bounds.y - middle) < 0.3 * beside.height and inset < -0.1
             if not (is_point or is_level):
                 return STRAY_SCORE, True, False

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from digitpad.ink.pictures.lines import Line
 from digitpad.ink.pictures.marks import Mark
+from digitpad.ink.pictures.morphology import runs, square
 
 ROOMY = 10  # pen widths: a narrower shape has no room for writing
 HAIRLINE = 40  # and a wider one is too finely drawn to be a digit
@@ -50,18 +51,17 @@ def _is_roomy(mark: Mark) -> bool:
 
 def _corners(mark: Mark) -> NDArray[np.float32] | None:
     """[4, 2], clockwise from the top left, if the mark's outline is four-sided and about level."""
+    if cv2.contourArea(mark.outer) < max(2 * mark.area, 0.3 * mark.solid.size):
+        return None
     # Opening its filled outline cuts off the digits that stick out of a box.
     filled = np.zeros_like(mark.solid)
     cv2.drawContours(filled, [mark.outer], 0, 1, cv2.FILLED)
-    if cv2.countNonZero(filled) < 2 * mark.area:
-        return None
     side = 2 * round(2 * mark.pen) + 1
-    body = cv2.findNonZero(
-        cv2.morphologyEx(filled, cv2.MORPH_OPEN, np.ones((side, side)), borderValue=0)
-    )
-    if body is None:
+    body = cv2.morphologyEx(filled, cv2.MORPH_OPEN, square(side), borderValue=0)
+    outlines, _ = cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    if not outlines:
         return None
-    points = cv2.convexHull(body).reshape(-1, 2)
+    points = np.concatenate(outlines)[:, 0]
     outward = points @ np.array([[-1, 1, 1, -1], [-1, -1, 1, 1]])
     corners = points[outward.argmax(axis=0)].astype(np.float32)
     is_whole = cv2.contourArea(corners) > 0.85 * cv2.countNonZero(filled)
@@ -71,8 +71,7 @@ def _corners(mark: Mark) -> NDArray[np.float32] | None:
 def _wall_places(flat: MatLike, pen: float) -> list[float]:
     """The middle of each run of rows that are ink from end to end."""
     is_wall = cv2.dilate(flat, np.ones((2 * round(pen / 2) + 3, 1))).mean(axis=1) > WALL
-    runs = np.flatnonzero(np.diff(is_wall, prepend=False, append=False)).reshape(-1, 2)
-    return (runs.mean(axis=1) - 0.5).tolist()
+    return (runs(is_wall).mean(axis=1) - 0.5).tolist()
 
 
 def is_ring(mark: Mark, marks: list[Mark]) -> bool:

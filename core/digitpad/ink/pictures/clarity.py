@@ -25,6 +25,7 @@ BREADTH = 1.0, -1.3  # its width in heights
 HEIGHT = 0.18, 1.0  # as a share of the picture's
 DOUBT = 0.4, -1.2  # how far the network's top probability is from 1
 USUAL = 1.7  # the clarity of a mark with all those values
+WINDING = 2.0  # the line of a string of digits is this many times longer than the string
 AT_BORDER = -1.8
 SLIGHT = 0.01  # a share below this makes no more difference
 HOPELESS = -7.0  # the network cannot redeem a less clear mark
@@ -40,7 +41,7 @@ def clarities(marks: list[Mark], sheet: Sheet, scorer: Scorer | None) -> dict[Ma
     if scorer and asked:
         doubts = (1 - scorer(np.stack([frame_mark(mark) for mark in asked])).max(axis=1)).tolist()
     for mark, doubt in zip(asked, doubts, strict=True):
-        found[mark] += _odds(min(doubt, 0.6) + SLIGHT, *DOUBT)
+        found[mark] += _odds(min(doubt + SLIGHT, DOUBT[0]), *DOUBT)
     return found
 
 
@@ -64,14 +65,16 @@ def _by_looks(mark: Mark, sheet: Sheet, bustle: float) -> float:
     relief = cv2.mean(surroundings(sheet.relief, 0.3))[0] / mark.strength
     padded = cv2.copyMakeBorder(mark.solid, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     broadest = 2 * float(cv2.distanceTransform(padded, cv2.DIST_L2, 3).max())
+    # Digits that run together are wide, and bulge where they meet.
+    is_winding = mark.area / mark.pen > WINDING * bounds.width > WINDING * bounds.height
     return (
         USUAL
         + _odds(relief + SLIGHT, *RELIEF)
         + _odds(crowding + SLIGHT, *CROWDING)
         + _odds(max(bustle / mark.strength - mark.area / sheet.strength.size, SLIGHT), *BUSTLE)
         + _odds(min(bounds.size / mark.pen, 16), *LENGTH)
-        + _odds(max(broadest / (mark.pen + 1), 1.2), *BULGE)
-        + _odds(max(bounds.width / bounds.height, 1), *BREADTH)
+        + _odds(max(broadest / (mark.pen + 1), 1.2), *BULGE) / (2 if is_winding else 1)
+        + (0 if is_winding else _odds(max(bounds.width / bounds.height, 1), *BREADTH))
         + _odds(bounds.height / shape[0], *HEIGHT)
         + AT_BORDER * mark.touches_border(shape)
     )

@@ -9,7 +9,7 @@ import numpy as np
 from cv2.typing import MatLike
 from numpy.typing import NDArray
 
-from digitpad.ink.pictures.morphology import grey, shrink, square
+from digitpad.ink.pictures.morphology import grey, shrink, shrink_factor, square
 
 THUMBNAIL = 320  # pixels on the long side: enough to see the light, the paper and thick lines
 SMALL = 112  # a smaller picture is a crop, and is enlarged so that its lines are some pixels wide
@@ -24,7 +24,10 @@ CERTAIN = 0.95  # a vote that needs no second look
 EVEN = 0.12  # paper whose brightness varies by less than this share is evenly lit
 CROP_PAPER = 0.7  # where ink may be broad, it is enough if this share of the paper is even
 DARKEST_PAPER = 70  # contrast is relative to the paper, but no deeper than this, where noise rules
+BOLD = 0.75  # the share of ink in lines three pixels wide, above which a thumbnail is enough
+PAINTED = 4  # thumbnails a side: a larger picture may hold writing too fine for one to show
 COLOURLESS = 4  # grey levels: channels that differ by less are one channel
+OPPOSED = -0.15  # a channel that follows the sharpest by less would undo it
 FAINTEST_BRUSH = 30  # grey levels: a broad shape with less contrast is shading
 SHARP = 0.25  # of its depth: how far a broad stroke's edge falls within seven pixels
 OUTLINED = 0.85  # the share of a broad stroke's outline that is so sharp; a shadow's is not
@@ -47,7 +50,13 @@ def sheets(pixels: MatLike) -> Iterator[Sheet]:
     thumbnail = shrink(pixels, THUMBNAIL)
     if thumbnail.ndim == 3 and _is_colourless(thumbnail):
         pixels, thumbnail = grey(pixels), grey(thumbnail)
-    vote = _light_ink_vote(thumbnail)
+    shades = thumbnail
+    if thumbnail.ndim == 3:
+        channel, is_opposed = _sharpest_channel(thumbnail)
+        shades = cv2.extractChannel(thumbnail, channel)
+        if is_opposed:
+            pixels, thumbnail = cv2.extractChannel(pixels, channel), shades
+    vote = _light_ink_vote(shades)
     yield _sheet(pixels, thumbnail, is_light=vote > 0)
     if abs(vote) < CERTAIN and not _is_crop(thumbnail):
         yield _sheet(pixels, thumbnail, is_light=vote <= 0)
@@ -55,16 +64,24 @@ def sheets(pixels: MatLike) -> Iterator[Sheet]:
 
 def _sheet(pixels: MatLike, thumbnail: MatLike, *, is_light: bool) -> Sheet:
     """A small picture's ink comes back enlarged."""
-    if is_light:
-        pixels, thumbnail = cv2.bitwise_not(pixels), cv2.bitwise_not(thumbnail)
+    thumbnail = cv2.bitwise_not(thumbnail) if is_light else thumbnail
     small_paper = _paper(thumbnail)
-    paper = cv2.resize(small_paper, pixels.shape[1::-1])
-    strength, relief = _darkness(pixels, paper), _fall(small_paper, 3)
+    strength, relief, paper = _darkness(thumbnail, small_paper), _fall(small_paper, 3), small_paper
+    factor = shrink_factor(pixels, THUMBNAIL)
+    if factor > PAINTED or (factor > 1 and not _is_plain_and_bold(strength, relief)):
+        paper = cv2.resize(small_paper, pixels.shape[1::-1])
+        strength = _darkness(cv2.bitwise_not(pixels) if is_light else pixels, paper)
     if not is_light:
         strength, relief = _in_full_light(strength, paper), _in_full_light(relief, small_paper)
     if (zoom := math.ceil(SMALL / max(strength.shape))) > 1:
         strength = cv2.resize(strength, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
     return Sheet(strength, relief)
+
+
+def _is_plain_and_bold(strength: MatLike, relief: MatLike) -> bool:
+    """Whether a thumbnail shows all there is, as in most drawings from a paint program."""
+    bold = cv2.morphologyEx(strength, cv2.MORPH_OPEN, square(3))
+    return cv2.mean(bold)[0] > BOLD * (cv2.mean(strength)[0] + 4 * cv2.mean(relief)[0])
 
 
 def _darkness(pixels: MatLike, paper: MatLike) -> MatLike:
@@ -91,16 +108,21 @@ def _is_colourless(image: MatLike) -> bool:
     return all(cv2.norm(red, other, cv2.NORM_INF) < COLOURLESS for other in others)
 
 
-def _light_ink_vote(thumbnail: MatLike) -> float:
+def _sharpest_channel(image: MatLike) -> tuple[int, bool]:
+    """The one with the most detail, and whether another has it the other way, as red on green."""
+    detail = cv2.Laplacian(image, cv2.CV_32F).reshape(-1, 3)
+    agreement = detail.T @ detail
+    channel = int(agreement.diagonal().argmax())
+    return channel, bool(agreement[channel].min() < OPPOSED * agreement[channel, channel])
+
+
+def _light_ink_vote(shades: MatLike) -> float:
     """About 1 if the ink is surely lighter than the paper, and about -1 if it is surely darker.
 
     Closing a picture with a square wipes out dark lines narrower than the square, and opening wipes
     out light ones. Whichever leaves calm paper in place of more edges, with smaller squares, is the
     ink. Neither does so for the edge of a shadow, or for the things around the page.
     """
-    shades = thumbnail
-    if thumbnail.ndim == 3:
-        shades = max(cv2.split(thumbnail), key=lambda c: cv2.norm(cv2.Laplacian(c, cv2.CV_16S)))
     step = cv2.morphologyEx(shades, cv2.MORPH_GRADIENT, square(3))
     edges = np.flatnonzero(step > EDGE)
     if not len(edges):

@@ -1,6 +1,7 @@
 """Part digits that touch, by trying cuts through them and asking the network about the parts."""
 
 import math
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -15,17 +16,20 @@ from digitpad.ink.pictures.marks import Mark
 NARROWEST_PAIR = 0.6  # two touching digits are wider than this
 PLAINLY_ONE = 1.15  # a narrower mark that the network is sure of is left whole
 CONFIDENT = 0.9
+LEGIBLE = 0.7  # the least top probability of a part, so that a word is not cut into digits
 LONGEST = 10.0  # a longer mark is a word or a drawing
-WIDEST_DIGIT, FULL_WIDTH, WIDE_COST = 1.6, 1.05, 5.0
+WIDEST_DIGIT, FULL_WIDTH, WIDE_COST = 1.6, 0.8, 5.0
 LOWEST_DIGIT = 0.45
-CUT_COST = 1.0  # for any cut
-INK_COST = 0.5  # and for each pen's width of ink that it goes through
-SLIVER_COST = 0.7  # any upright stroke reads as a 1 once it is cut loose
+CUT_COST = 0.9  # for any cut
+INK_COST = 0.8  # and for each line that it goes through
+LENGTHWISE = 0.1  # lines for each pen's width of the cut's way in ink
+SHARED = 0.3  # pen widths on either side of a cut belong to both digits
+SLIVER_COST = 0.4  # any upright stroke reads as a 1 once it is cut loose
 SEAM_ROWS = 32  # cuts are planned on a copy of this height
-SEAMS = 7  # tried for each unit of width
+SEAMS = 10  # tried for each unit of width
 SLANTS = (0.0, 0.3, -0.15)  # of the straight cuts, leaning as handwriting does
 SWERVE = 0.06  # the cost of a sideways step, against 1 for a pixel of ink
-CRUMB = 0.12  # a smaller share of a part's ink, if loose, is the tip of its neighbour's stroke
+CRUMB = 0.08  # a smaller share of a part's ink, if loose, is the tip of its neighbour's stroke
 
 
 def may_be_several(mark: Mark, confidence: float, height: float) -> bool:
@@ -37,13 +41,14 @@ def cut_apart(mark: Mark, confidence: float, height: float, scorer: Scorer) -> l
     """The digits in a mark from left to right, or the mark itself if no cut reads better."""
     seams, costs = _seams(mark, height)
     columns = np.arange(mark.ink.shape[1])
-    lefts = [columns < seam[:, None] for seam in seams]
+    lefts = [columns < seam[:, None] + SHARED * mark.pen for seam in seams]
+    rights = [columns >= seam[:, None] - SHARED * mark.pen for seam in seams]
     parts: dict[tuple[int, int], Mark] = {}
     for end in range(1, len(seams)):
         for start in range(end):
             breadth = np.mean(seams[end] - seams[start]) / height
             if 0.1 < breadth < WIDEST_DIGIT and (start, end) != (0, len(seams) - 1):
-                part = _without_crumbs(mark.part(lefts[end] & ~lefts[start]))
+                part = _without_crumbs(mark.part(lefts[end] & rights[start]))
                 if part and part.bounds.height > LOWEST_DIGIT * height:
                     parts[start, end] = part
     if not parts:
@@ -53,11 +58,14 @@ def cut_apart(mark: Mark, confidence: float, height: float, scorer: Scorer) -> l
     best: dict[int, tuple[float, list[Mark]]] = {0: (0.0, [])}
     best[len(seams) - 1] = (_score(mark, confidence, height), [mark])
     for ((start, end), part), top in zip(parts.items(), confidences.tolist(), strict=True):
-        if start in best:
+        if start in best and top > LEGIBLE:
             total = best[start][0] + _score(part, top, height) - costs[end]
             if end not in best or total > best[end][0]:
                 best[end] = (total, [*best[start][1], part])
-    return best[len(seams) - 1][1]
+    chosen = best[len(seams) - 1][1]
+    # An M, an N or a W falls into strokes that all read as 1s.
+    is_letter = any(a.is_straight and b.is_straight for a, b in pairwise(chosen))
+    return [mark] if is_letter else chosen
 
 
 def _score(mark: Mark, confidence: float, height: float) -> float:
@@ -75,7 +83,10 @@ def _seams(mark: Mark, height: float) -> tuple[list[NDArray[np.float64]], list[f
     y, starts = np.arange(SEAM_ROWS), np.arange(size[0])[:, None]
     straight = [np.round(starts - slant * (y - SEAM_ROWS / 2)).astype(np.intp) for slant in SLANTS]
     paths = np.concatenate([*_winding_paths(ink), *straight]).clip(0, size[0] - 1)
-    crossed = ink[y, paths].sum(axis=1) / (mark.pen * zoom)
+    # Digits that lean on each other share a stretch of line, so a long cut in it counts little.
+    under = ink[y, paths]
+    crossings = np.diff(under, axis=1, prepend=0).clip(0).sum(axis=1)
+    crossed = (1 - LENGTHWISE) * crossings + LENGTHWISE * under.sum(axis=1) / (mark.pen * zoom)
     left_of = np.cumsum(ink, axis=1)[y, paths]
     left = left_of.sum(axis=1)
 

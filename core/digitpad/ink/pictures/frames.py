@@ -9,7 +9,7 @@ from digitpad.ink.pictures.marks import Mark
 from digitpad.ink.pictures.morphology import disc
 
 FINE = 4  # lines are widened on a grid this many times finer than the frame's
-THINNEST, THICKEST = 1.9, 3.6  # in the frame's pixels; widths between are left as they are
+THINNEST = 2.0  # in the frame's pixels; the network knows bolder lines as they are
 
 
 def frame_mark(mark: Mark) -> Frames:
@@ -22,7 +22,7 @@ def frame_mark(mark: Mark) -> Frames:
         if pen * FINE < 2:  # averaging has greyed so thin a line
             ink = cv2.convertScaleAbs(ink, alpha=2 / (pen * FINE))
         radius = round(FINE * (PEN_WIDTH - pen) / 2)
-        ink = cv2.dilate(np.pad(ink, radius), disc(radius))
+        ink = cv2.dilate(cv2.copyMakeBorder(ink, *[radius] * 4, cv2.BORDER_CONSTANT), disc(radius))
     return _centred(_resized(ink, BOX / max(ink.shape)))
 
 

@@ -8,12 +8,12 @@ import numpy as np
 from cv2.typing import MatLike
 from numpy.typing import NDArray
 
-from digitpad.ink.pictures.morphology import shrink, shrink_factor
+from digitpad.ink.pictures.morphology import runs, shrink, shrink_factor
 
 SEARCH_SIZE = 700  # pixels on the long side, at which lines are looked for
 THICKEST = 11  # pixels at that size
 FAINTEST = 4  # of 255; a line's length makes it visible where a mark would not be
-SHORTEST = 0.25  # of the picture's side
+SHORTEST, SHORTEST_PIXELS = 0.25, 80  # of the picture's side; and in pixels, where there is room
 STEEPEST = math.radians(14)  # from level or upright
 MAX_TRIED = 2_000  # of the lines that pixels vote for
 STEP, BEND = 20, 16  # a line is followed in steps of so many pixels, and may bend by so many
@@ -44,7 +44,7 @@ def find_lines(strength: MatLike) -> list[Line]:
 def _level_lines(image: MatLike, zoom: int, is_upright: bool) -> list[Line]:
     """The crests of thin level lines vote for straight ones, which are then followed both ways."""
     height, width = image.shape
-    shortest = max(SHORTEST * width, 30)
+    shortest = max(SHORTEST * width, min(SHORTEST_PIXELS, 0.85 * width), 30)
     thin = cv2.morphologyEx(cv2.blur(image, (7, 1)), cv2.MORPH_TOPHAT, np.ones((THICKEST, 1)))
     noise = 2.5 * float(np.median(thin[::7, ::7]))
     crest = (thin > max(FAINTEST, noise)) & (thin == cv2.dilate(thin, np.ones((5, 1))))
@@ -86,13 +86,13 @@ def _level_lines(image: MatLike, zoom: int, is_upright: bool) -> list[Line]:
 
 def _along(image: MatLike, middle: NDArray[np.floating]) -> MatLike:
     """The pixel of each column that a line runs through, or 0 where it has left the image."""
-    y = (middle + 0.5).astype(np.intp)
-    return image[y.clip(0, len(image) - 1), np.arange(len(y))] * ((y >= 0) & (y < len(image)))
+    x, y = np.arange(len(middle), dtype=np.float32), middle.astype(np.float32)
+    return cv2.remap(image, x[None], y[None], cv2.INTER_NEAREST)[0]
 
 
 def _longest_run(flags: MatLike, gap: int) -> tuple[int, int]:
     joined = cv2.morphologyEx(flags[None], cv2.MORPH_CLOSE, np.ones((1, gap | 1)))[0]
-    starts, ends = np.flatnonzero(np.diff(joined, prepend=0, append=0)).reshape(-1, 2).T
+    starts, ends = runs(joined > 0).T
     longest = np.argmax(ends - starts)
     return int(starts[longest]), int(ends[longest])
 

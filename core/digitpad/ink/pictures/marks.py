@@ -111,7 +111,7 @@ def find_marks(strength: MatLike) -> list[Mark]:
     )
     peak = cv2.max(peak, cv2.convertScaleAbs(grain[inked], alpha=1 / EDGE_LEVEL))
     ink = cv2.LUT(cv2.divide(strength[inked], peak, scale=255), _SHARPEN)
-    ink = _without_pores(ink)
+    ink = _without_pores(ink, is_clear)
     count, labels, stats, _ = cv2.connectedComponentsWithStats((ink >= SOLID).view(np.uint8))
     clear_pixels = np.bincount(labels[is_clear > 0], minlength=count)
     kept = np.flatnonzero(clear_pixels[1:] >= SMALLEST_AREA) + 1
@@ -128,18 +128,18 @@ def find_marks(strength: MatLike) -> list[Mark]:
     return marks
 
 
-def _without_pores(ink: MatLike) -> MatLike:
+def _without_pores(ink: MatLike, is_clear: MatLike) -> MatLike:
     """Chalk, crayon and soft pencil leave a line of crumbs and holes; melt those together."""
-    crumbs = _crumbs(ink)
+    near_ink = cv2.dilate(is_clear, square(3))  # the paper's grain has crumbs too
     for radius in (2, 4):
+        crumbs = _crumbs(ink & near_ink)
         if len(crumbs) < MANY_CRUMBS:
             break
-        melted = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, disc(radius))
+        melted = cv2.max(ink, cv2.morphologyEx(ink & near_ink, cv2.MORPH_CLOSE, disc(radius)))
         count, labels = cv2.connectedComponents((melted >= SOLID).view(np.uint8))
         owners = labels[crumbs[:, 1], crumbs[:, 0]]
         is_porous = np.bincount(owners, minlength=count) >= MANY_CRUMBS
         ink = cv2.copyTo(melted, is_porous.view(np.uint8).take(labels), ink)
-        crumbs = _crumbs(ink)
     return ink
 
 

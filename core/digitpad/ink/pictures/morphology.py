@@ -6,8 +6,10 @@ from functools import cache
 import cv2
 import numpy as np
 from cv2.typing import MatLike
+from numpy.typing import NDArray
 
 
+@cache
 def square(side: int) -> MatLike:
     return np.ones((side, side), np.uint8)
 
@@ -20,6 +22,12 @@ def disc(radius: int) -> MatLike:
 
 def grey(image: MatLike) -> MatLike:
     return image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
+
+
+def runs(flags: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """The start and the end [n, 2] of each run of true values."""
+    padded = np.concatenate([[False], flags, [False]])
+    return np.nonzero(padded[1:] != padded[:-1])[0].reshape(-1, 2)
 
 
 def shrink_factor(image: MatLike, long_side: int) -> int:

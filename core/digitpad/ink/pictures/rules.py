@@ -22,7 +22,7 @@ def unprinted_marks(strength: MatLike) -> tuple[list[Mark], MatLike]:
     if lines := [line for mark in marks for line in walls(mark, marks)]:
         strength = erase_lines(strength, lines)
         marks = find_marks(strength)
-    if len(marks) > FEW_MARKS or any(_may_hold_rule(mark, strength.shape) for mark in marks):
+    if _may_have_rules(marks, strength.shape):
         marks, strength = _without_rules(marks, strength)
     return [mark for mark in marks if not is_ring(mark, marks)], strength
 
@@ -39,10 +39,16 @@ def _without_strips(strength: MatLike) -> MatLike:
     return cleaned
 
 
-def _may_hold_rule(mark: Mark, shape: tuple[int, ...]) -> bool:
+def _may_have_rules(marks: list[Mark], shape: tuple[int, ...]) -> bool:
     """The search for lines is slow, and most plain pictures can do without it."""
-    reach = max(mark.bounds.height / shape[0], mark.bounds.width / shape[1])
-    return reach > 0.9 or (reach > 0.15 and mark.bounds.size > 0.6 * SLENDER * mark.pen)
+    lowest = min((mark.bounds.height for mark in marks), default=0)
+
+    def is_long(mark: Mark) -> bool:
+        reach = max(mark.bounds.height / shape[0], mark.bounds.width / shape[1])
+        stands_out = reach > 0.9 or (reach > 0.15 and mark.bounds.size > 1.6 * lowest)
+        return stands_out and mark.bounds.size > 0.6 * SLENDER * mark.pen
+
+    return len(marks) > FEW_MARKS or any(map(is_long, marks))
 
 
 def _without_rules(marks: list[Mark], strength: MatLike) -> tuple[list[Mark], MatLike]:
