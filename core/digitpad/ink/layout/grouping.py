@@ -38,7 +38,8 @@ DOUBT_COST, SLIGHT_DOUBT, FULL_DOUBT = 0.65, 0.01, 0.5
 SIGN_HEIGHT = 0.33  # lower ink cannot be a digit of this row
 COMMA_HEIGHT, COMMA_DROP = 0.75, 0.15  # nor can ink this low that starts so far below the middle
 POINT_WIDTH = 0.25  # a point or a comma is narrower
-POINT_INSET = 0.15  # and lies no deeper than this under a digit
+POINT_INSET = 0.15  # and lies no deeper than this under a digit,
+DOT = 0.17  # or twice as deep if it is smaller than this
 # The score of such ink as a character of its own. A sign before a digit changes the number's
 # value, so it joins a neighbour only if it touches.
 SIGN_SCORE, LAST_SIGN_SCORE, STRAY_SCORE = 0.6, -0.5, -3.0
@@ -206,7 +207,8 @@ def _shape(bounds: Bounds, others: list[Bounds], row: Row[P]) -> tuple[float, bo
         drop = (bounds.top - middle) / beside.height
         if height < SIGN_HEIGHT or (drop > COMMA_DROP and width < SIGN_HEIGHT):
             inset = min(bounds.x - beside.left, beside.right - bounds.x) / row.height
-            is_point = drop > 0 and width < SIGN_HEIGHT and inset < POINT_INSET
+            is_dot = max(width, height) < DOT and drop > 0.3
+            is_point = drop > 0 and width < SIGN_HEIGHT and inset < POINT_INSET * (1 + is_dot)
             is_level = abs(bounds.y - middle) < 0.3 * beside.height and inset < -0.1
             if not (is_point or is_level):
                 return STRAY_SCORE, True, False

@@ -5,6 +5,7 @@ import numpy as np
 from cv2.typing import MatLike
 from numpy.typing import NDArray
 
+from digitpad.ink.pictures.hand import PRESSED
 from digitpad.ink.pictures.lines import Line
 from digitpad.ink.pictures.marks import Mark
 from digitpad.ink.pictures.morphology import runs, square
@@ -98,4 +99,5 @@ def _tallest_within(mark: Mark, marks: list[Mark]) -> float:
         return all(cv2.pointPolygonTest(hull, corner, False) > 0 for corner in corners)
 
     near = (m for m in marks if outer.left < m.bounds.left < outer.right and m.is_stroke)
-    return max((m.bounds.height for m in near if is_within(m)), default=0)
+    inked = (m for m in near if m.strength > PRESSED * mark.strength)
+    return max((m.bounds.height for m in inked if is_within(m)), default=0)

@@ -19,7 +19,7 @@ from digitpad.ink.pictures.rules import FAINT_LINE, unprinted_marks
 BROAD = 3.0  # of the writing's pen: a broader mark is a hole, a blot or a thing on the page
 CLEAR, CLEAR_IN_CROP = 0.8, -1.5  # a picture with no clearer mark has no writing
 # What a mark's clarity gains by lying on the same paper as clear writing, or elsewhere.
-SAME_PAPER, ELSEWHERE = 5.5, 2.5
+SAME_PAPER, ELSEWHERE = 5.5, 3.0
 EDGE = 0.15  # of the writing's strength: a higher step in the paper is the edge of something
 LOW = 0.5  # digit heights: a lower mark may be a sign, or a loose part of a digit,
 LOW_REACH = 1.2  # if it lies within so many of one
@@ -44,22 +44,30 @@ def find_writing(sheet: Sheet, scorer: Scorer | None, *, is_tiny: bool) -> list[
     if hand is None:
         return []
     marks = [mark for mark in marks if _is_by(hand, mark, shape)]
-    odds = {m: clarity[m] - hand.unlikeness(m) for m in marks if m in clarity}
-    sure = [mark for mark in odds if odds[mark] > least]
-    doubtful = [mark for mark in marks if odds.get(mark, least) <= least]
+    margins = {m: clarity[m] - hand.unlikeness(m) - least for m in marks if m.is_stroke}
+    marks = _with_the_sure_ones(marks, margins, sheet, hand)
+    rows = find_rows(marks)
+    runs = [run for row in rows for run in _runs(row)]
+    kept = [mark for run in runs if _is_writing(run, hand, shape) for mark in run]
+    return rows if len(kept) == len(marks) else find_rows(kept)
+
+
+def _with_the_sure_ones(
+    marks: list[Mark], margins: dict[Mark, float], sheet: Sheet, hand: Hand
+) -> list[Mark]:
+    """The strokes whose margin of clarity is positive, and the marks that keep them company."""
+    sure = [mark for mark in marks if margins.get(mark, 0) > 0]
+    doubtful = [mark for mark in marks if margins.get(mark, 0) <= 0]
     on_paper = _on_same_paper(doubtful, sure, sheet, hand)
     lows = {m for m in doubtful if m.bounds.height < LOW * hand.height or not m.is_stroke}
     digits = sure + [
         mark
         for mark in doubtful
-        if mark not in lows and odds[mark] + (SAME_PAPER if mark in on_paper else ELSEWHERE) > least
+        if mark not in lows and margins[mark] + (SAME_PAPER if mark in on_paper else ELSEWHERE) > 0
     ]
-    chosen = {*digits, *_beside(digits, lows & on_paper, hand)}
-    marks = [mark for mark in marks if mark in chosen]
-    rows = find_rows(marks)
-    runs = [run for row in rows for run in _runs(row)]
-    kept = [mark for run in runs if _is_writing(run, hand, shape) for mark in run]
-    return rows if len(kept) == len(marks) else find_rows(kept)
+    within = [mark for mark in doubtful if mark.is_stroke and _is_between(mark, sure, hand)]
+    chosen = {*digits, *within, *_beside(digits, lows & on_paper, hand)}
+    return [mark for mark in marks if mark in chosen]
 
 
 def _on_same_paper(marks: list[Mark], sure: list[Mark], sheet: Sheet, hand: Hand) -> set[Mark]:
@@ -78,6 +86,17 @@ def _on_same_paper(marks: list[Mark], sure: list[Mark], sheet: Sheet, hand: Hand
     is_paper[[np.bincount(under(mark)).argmax() for mark in sure]] = True
     is_paper[0] = False  # the edges themselves
     return {mark for mark in marks if is_paper[under(mark)].mean() > 0.25}
+
+
+def _is_between(mark: Mark, digits: list[Mark], hand: Hand) -> bool:
+    """Within a number. To leave such a mark out would change the number without a word."""
+    offsets = [
+        (digit.bounds.x - mark.bounds.x) / hand.height
+        for digit in digits
+        if abs(digit.bounds.y - mark.bounds.y) < LOW * hand.height
+    ]
+    is_flanked = any(-APART < x < 0 for x in offsets) and any(0 < x < APART for x in offsets)
+    return is_flanked and mark.bounds.height < 2 * hand.height
 
 
 def _beside(digits: list[Mark], lows: set[Mark], hand: Hand) -> list[Mark]:

@@ -20,8 +20,8 @@ LEGIBLE = 0.7  # the least top probability of a part, so that a word is not cut 
 LONGEST = 10.0  # a longer mark is a word or a drawing
 WIDEST_DIGIT, FULL_WIDTH, WIDE_COST = 1.6, 0.8, 5.0
 LOWEST_DIGIT = 0.45
-CUT_COST = 0.9  # for any cut
-INK_COST = 0.8  # and for each line that it goes through
+CUT_COST = 0.35  # for any cut
+INK_COST, FIRST_COST = 0.8, 0.55  # for each line that it goes through, and more for the first
 LENGTHWISE = 0.1  # lines for each pen's width of the cut's way in ink
 SHARED = 0.3  # pen widths on either side of a cut belong to both digits
 SLIVER_COST = 0.4  # any upright stroke reads as a 1 once it is cut loose
@@ -58,7 +58,8 @@ def cut_apart(mark: Mark, confidence: float, height: float, scorer: Scorer) -> l
     best: dict[int, tuple[float, list[Mark]]] = {0: (0.0, [])}
     best[len(seams) - 1] = (_score(mark, confidence, height), [mark])
     for ((start, end), part), top in zip(parts.items(), confidences.tolist(), strict=True):
-        if start in best and top > LEGIBLE:
+        is_loose = max(costs[start], costs[end]) < CUT_COST + FIRST_COST
+        if start in best and (top > LEGIBLE or is_loose):
             total = best[start][0] + _score(part, top, height) - costs[end]
             if end not in best or total > best[end][0]:
                 best[end] = (total, [*best[start][1], part])
@@ -101,7 +102,9 @@ def _seams(mark: Mark, height: float) -> tuple[list[NDArray[np.float64]], list[f
     kept.sort(key=left.__getitem__)
     full_y = (np.arange(rows) + 0.5) * zoom - 0.5
     seams = [np.interp(full_y, y, paths[index] + 0.5) * columns / size[0] for index in kept]
-    costs = [CUT_COST + INK_COST * float(crossed[index]) for index in kept]
+    costs = [
+        CUT_COST + INK_COST * lines + FIRST_COST * min(lines, 1) for lines in crossed[kept].tolist()
+    ]
     return [np.zeros(rows), *seams, np.full(rows, float(columns))], [0.0, *costs, 0.0]
 
 

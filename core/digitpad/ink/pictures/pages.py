@@ -129,10 +129,8 @@ def _eight_bit(image: Image.Image) -> Image.Image:
     """In mode L, RGB or RGBA."""
     if image.mode.startswith(("I", "F")):  # Pillow's `convert` would clip these at 255
         return Image.fromarray(_to_bytes(np.asarray(image)))
-    if image.has_transparency_data:
-        mode = "RGBA"
-    else:
-        mode = "L" if image.mode in ("1", "L") else "RGB"
+    opaque = "L" if image.mode in ("1", "L") else "RGB"
+    mode = "RGBA" if image.has_transparency_data else opaque
     return image if image.mode == mode else image.convert(mode)
 
 
