@@ -72,7 +72,9 @@ def _files_within(folder: Path) -> Iterator[Path | Failure]:
 def open_inputs(path: Path) -> Iterator["Input | Failure"]:
     """A file's drawings or pages, ending with a failure if the rest cannot be read."""
     try:
-        yield from read_ink_file(path) if is_ink_file(path) else pictures.open_pages(path)
+        found = read_ink_file(path) if is_ink_file(path) else pictures.open_pages(path)
+        yield next(found, Failure(str(path), "the file is empty"))
+        yield from found
     except DigitpadError as error:
         yield failure(path, error)
 

@@ -93,6 +93,11 @@ def test_bad_inputs_get_a_line_each_and_the_batch_goes_on(digitpad, tmp_path):
     assert line.startswith("digitpad: ink.jsonl:1: not valid JSON")
 
 
+def test_an_ink_file_without_drawings_is_an_error(digitpad, tmp_path):
+    (tmp_path / "ink.jsonl").write_text("\n")
+    assert digitpad("read", "ink.jsonl") == (1, "", "digitpad: ink.jsonl: the file is empty\n")
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems forbid such names")
 def test_names_with_control_characters_or_stray_bytes_stay_on_one_line(digitpad):
     names = ["two\nlines\x1b[31m.png", os.fsdecode(b"caf\xe9.png")]

@@ -2,13 +2,12 @@
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
 from numpy.typing import NDArray
 
 from digitpad.ink.pictures.hand import PRESSED
 from digitpad.ink.pictures.lines import Line
 from digitpad.ink.pictures.marks import Mark
-from digitpad.ink.pictures.morphology import runs, square
+from digitpad.ink.pictures.morphology import Raster, runs, square
 
 ROOMY = 10  # pen widths: a narrower shape has no room for writing
 HAIRLINE = 40  # and a wider one is too finely drawn to be a digit
@@ -69,7 +68,7 @@ def _corners(mark: Mark) -> NDArray[np.float32] | None:
     return corners if is_whole and len(np.unique(corners, axis=0)) == 4 else None
 
 
-def _wall_places(flat: MatLike, pen: float) -> list[float]:
+def _wall_places(flat: Raster, pen: float) -> list[float]:
     """The middle of each run of rows that are ink from end to end."""
     is_wall = cv2.dilate(flat, np.ones((2 * round(pen / 2) + 3, 1))).mean(axis=1) > WALL
     return (runs(is_wall).mean(axis=1) - 0.5).tolist()
@@ -86,7 +85,7 @@ def is_ring(mark: Mark, marks: list[Mark]) -> bool:
     # Nearly all its ink runs around its own outline, which is not so for an open digit.
     rim, hull = np.zeros_like(mark.solid), cv2.convexHull(mark.outer)
     cv2.polylines(rim, [hull], True, 1, round(2 * mark.pen + 0.08 * min(outer.width, outer.height)))
-    on_rim = cv2.countNonZero(rim & mark.solid)
+    on_rim = int(np.count_nonzero(rim & mark.solid))
     return on_rim > 0.9 * mark.area and on_rim / mark.pen > 0.75 * cv2.arcLength(hull, True)
 
 

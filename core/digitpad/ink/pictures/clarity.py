@@ -8,12 +8,12 @@ import math
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
 
 from digitpad.ink.layout.grouping import Scorer
 from digitpad.ink.pictures.contrast import Sheet
 from digitpad.ink.pictures.frames import frame_mark
 from digitpad.ink.pictures.marks import Mark
+from digitpad.ink.pictures.morphology import Raster
 
 # Each measure's usual value in handwriting, and what a factor of e above that adds to clarity.
 RELIEF = 0.015, -1.5  # edges in the paper under it, as a share of its strength
@@ -52,10 +52,10 @@ def _odds(value: float, usual: float, weight: float) -> float:
 def _by_looks(mark: Mark, sheet: Sheet, bustle: float) -> float:
     bounds, shape = mark.bounds, sheet.strength.shape
 
-    def surroundings(image: MatLike, share: float) -> MatLike:
+    def surroundings(image: Raster, share: float) -> Raster:
         """The mark's box, widened by a share of its size."""
-        zoom = len(image) / shape[0]
-        reach = share * bounds.size + 6 * shape[0] / len(sheet.relief)
+        zoom = max(image.shape) / max(shape)
+        reach = share * bounds.size + 6 * max(shape) / max(sheet.relief.shape)
         left, top = (max(int((edge - reach) * zoom), 0) for edge in bounds[:2])
         right, bottom = (int((edge + reach) * zoom) + 1 for edge in bounds[2:])
         return image[top:bottom, left:right]

@@ -1,7 +1,10 @@
 """Tell handwriting from everything else that marks a picture."""
 
+import math
 from dataclasses import replace
 from itertools import pairwise
+from statistics import fmean
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -27,7 +30,13 @@ SMALL_ROW = 0.3  # of the writing's height: a lower row is dirt, unless it has s
 APART = 3.0  # digit heights: marks farther apart in a row are judged separately
 
 
-def find_writing(sheet: Sheet, scorer: Scorer | None, *, is_tiny: bool) -> list[Row[Mark]]:
+class Writing(NamedTuple):
+    rows: list[Row[Mark]]
+    shape: tuple[int, ...]  # of the pixels that they were found in
+    clarity: float  # their strokes' average
+
+
+def find_writing(sheet: Sheet, scorer: Scorer | None, *, is_tiny: bool) -> Writing:
     """The rows of handwriting. A tiny picture has no room for rules or borders.
 
     The clearest marks show what the writer's hand is like, and the rest are judged against that.
@@ -42,14 +51,16 @@ def find_writing(sheet: Sheet, scorer: Scorer | None, *, is_tiny: bool) -> list[
     clear = [mark for mark in strokes if clarity[mark] > least]
     hand = main_hand(clear, shape, [(clarity[mark] - least) ** 2 for mark in clear])
     if hand is None:
-        return []
+        return Writing([], shape, -math.inf)
     marks = [mark for mark in marks if _is_by(hand, mark, shape)]
     margins = {m: clarity[m] - hand.unlikeness(m) - least for m in marks if m.is_stroke}
     marks = _with_the_sure_ones(marks, margins, sheet, hand)
     rows = find_rows(marks)
     runs = [run for row in rows for run in _runs(row)]
     kept = [mark for run in runs if _is_writing(run, hand, shape) for mark in run]
-    return rows if len(kept) == len(marks) else find_rows(kept)
+    rows = rows if len(kept) == len(marks) else find_rows(kept)
+    found = [clarity[mark] for mark in kept if mark.is_stroke]
+    return Writing(rows, shape, fmean(found) if found else -math.inf)
 
 
 def _with_the_sure_ones(

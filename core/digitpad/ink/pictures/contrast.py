@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
 from numpy.typing import NDArray
 
-from digitpad.ink.pictures.morphology import grey, shrink, shrink_factor, square
+from digitpad.ink.pictures.morphology import Raster, grey, shrink, shrink_factor, square
 
 THUMBNAIL = 320  # pixels on the long side: enough to see the light, the paper and thick lines
 SMALL = 112  # a smaller picture is a crop, and is enlarged so that its lines are some pixels wide
@@ -41,11 +40,11 @@ _LIGHT = np.arange(256, dtype=np.uint8).clip(DARKEST_PAPER)
 class Sheet:
     """A picture parted into ink and what lies under it. Light ink on dark is turned around."""
 
-    strength: MatLike  # [height, width]: 0 for paper to 255 for full ink
-    relief: MatLike  # a thumbnail, on the same scale, of the edges that remain without the ink
+    strength: Raster  # [height, width]: 0 for paper to 255 for full ink
+    relief: Raster  # a thumbnail, on the same scale, of the edges that remain without the ink
 
 
-def sheets(pixels: MatLike) -> Iterator[Sheet]:
+def sheets(pixels: Raster) -> Iterator[Sheet]:
     """The picture with its likelier ink, dark or light, and then with the other if in any doubt."""
     thumbnail = shrink(pixels, THUMBNAIL)
     if thumbnail.ndim == 3 and _is_colourless(thumbnail):
@@ -62,7 +61,7 @@ def sheets(pixels: MatLike) -> Iterator[Sheet]:
         yield _sheet(pixels, thumbnail, is_light=vote <= 0)
 
 
-def _sheet(pixels: MatLike, thumbnail: MatLike, *, is_light: bool) -> Sheet:
+def _sheet(pixels: Raster, thumbnail: Raster, *, is_light: bool) -> Sheet:
     """A small picture's ink comes back enlarged."""
     thumbnail = cv2.bitwise_not(thumbnail) if is_light else thumbnail
     small_paper = _paper(thumbnail)
@@ -78,13 +77,13 @@ def _sheet(pixels: MatLike, thumbnail: MatLike, *, is_light: bool) -> Sheet:
     return Sheet(strength, relief)
 
 
-def _is_plain_and_bold(strength: MatLike, relief: MatLike) -> bool:
+def _is_plain_and_bold(strength: Raster, relief: Raster) -> bool:
     """Whether a thumbnail shows all there is, as in most drawings from a paint program."""
     bold = cv2.morphologyEx(strength, cv2.MORPH_OPEN, square(3))
     return cv2.mean(bold)[0] > BOLD * (cv2.mean(strength)[0] + 4 * cv2.mean(relief)[0])
 
 
-def _darkness(pixels: MatLike, paper: MatLike) -> MatLike:
+def _darkness(pixels: Raster, paper: Raster) -> Raster:
     darkness = cv2.subtract(paper, pixels)
     if darkness.ndim == 2:
         return darkness
@@ -93,22 +92,22 @@ def _darkness(pixels: MatLike, paper: MatLike) -> MatLike:
     return cv2.addWeighted(cv2.max(cv2.max(red, green), blue), 0.5, grey(darkness), 0.5, 0)
 
 
-def _fall(image: MatLike, span: int) -> MatLike:
+def _fall(image: Raster, span: int) -> Raster:
     """The most that the shade changes within `span` pixels around each."""
     return _darkness(cv2.erode(image, square(span)), cv2.dilate(image, square(span)))
 
 
-def _in_full_light(darkness: MatLike, paper: MatLike) -> MatLike:
+def _in_full_light(darkness: Raster, paper: Raster) -> Raster:
     """Dark ink takes a share of the light, so by that measure it is as strong in a shadow."""
     return cv2.divide(darkness, cv2.LUT(grey(paper), _LIGHT), scale=255)
 
 
-def _is_colourless(image: MatLike) -> bool:
+def _is_colourless(image: Raster) -> bool:
     red, *others = cv2.split(image)
     return all(cv2.norm(red, other, cv2.NORM_INF) < COLOURLESS for other in others)
 
 
-def _sharpest_channel(image: MatLike) -> tuple[int, bool]:
+def _sharpest_channel(image: Raster) -> tuple[int, bool]:
     """The one with the most detail, and whether another has it the other way, as red on green."""
     detail = cv2.Laplacian(image, cv2.CV_32F).reshape(-1, 3)
     agreement = detail.T @ detail
@@ -116,7 +115,7 @@ def _sharpest_channel(image: MatLike) -> tuple[int, bool]:
     return channel, bool(agreement[channel].min() < OPPOSED * agreement[channel, channel])
 
 
-def _light_ink_vote(shades: MatLike) -> float:
+def _light_ink_vote(shades: Raster) -> float:
     """About 1 if the ink is surely lighter than the paper, and about -1 if it is surely darker.
 
     Closing a picture with a square wipes out dark lines narrower than the square, and opening wipes
@@ -145,11 +144,11 @@ def _light_ink_vote(shades: MatLike) -> float:
     return lines_vote + weight * _border_vote(shades)
 
 
-def _is_crop(thumbnail: MatLike) -> bool:
+def _is_crop(thumbnail: Raster) -> bool:
     return thumbnail.shape[0] * thumbnail.shape[1] < SMALL**2
 
 
-def _border_vote(shades: MatLike) -> float:
+def _border_vote(shades: Raster) -> float:
     """From 1 if the border is the picture's darkest shade to -1 if it is the lightest."""
     low, high, _, _ = cv2.minMaxLoc(shades)
     border = np.concatenate([shades[0], shades[-1], shades[:, 0], shades[:, -1]])
@@ -158,7 +157,7 @@ def _border_vote(shades: MatLike) -> float:
     return (low + high - 2 * shade) / (high - low)
 
 
-def _paper(thumbnail: MatLike) -> MatLike:
+def _paper(thumbnail: Raster) -> Raster:
     """The picture as it would be without its dark lines."""
     widest = min(FAT, 2 * max(thumbnail.shape) // 3 | 1)
     if _is_crop(thumbnail):
@@ -172,7 +171,7 @@ def _paper(thumbnail: MatLike) -> MatLike:
     return cv2.erode(paper, square(3))
 
 
-def _closed(thumbnail: MatLike, span: int, even_share: float) -> MatLike:
+def _closed(thumbnail: Raster, span: int, even_share: float) -> Raster:
     """Without the dark shapes that are narrower than `span`."""
     paper = cv2.morphologyEx(thumbnail, cv2.MORPH_CLOSE, square(span))
     shades = grey(paper)
@@ -183,22 +182,22 @@ def _closed(thumbnail: MatLike, span: int, even_share: float) -> MatLike:
     return cv2.morphologyEx(extended, cv2.MORPH_CLOSE, square(span))[span:-span, span:-span]
 
 
-def _broad_strokes(thumbnail: MatLike, paper: MatLike, bare: MatLike) -> MatLike:
-    """A mask of the shapes that `paper` keeps and `bare` does not, unless they look like shadows."""
+def _broad_strokes(thumbnail: Raster, paper: Raster, bare: Raster) -> Raster:
+    """A mask of the shapes that `paper` keeps and `bare` does not, unless they are shadows."""
     left_over = _darkness(paper, bare)
     _, depth, _, (x, y) = cv2.minMaxLoc(left_over)
     if depth < FAINTEST_BRUSH:
         return np.zeros_like(left_over)
     is_flat = np.mean(grey(bare) > FLAT * grey(bare).max()) > CROP_PAPER
     may_be_shadow = not is_flat and depth < DEEPEST_SHADOW * grey(bare)[y, x]
-    is_dark = cv2.compare(_darkness(thumbnail, bare), depth / 2, cv2.CMP_GT)
+    is_dark = (_darkness(thumbnail, bare) > depth / 2).view(np.uint8)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(is_dark)
     is_rim = cv2.erode(is_dark, square(3), borderValue=0) < is_dark
     is_inner = np.pad(np.ones_like(is_rim[2:, 2:]), 1)
     is_sharp = _fall(thumbnail, 7) > (SHARP if may_be_shadow else SHARP / 2) * depth
     is_sharp &= _fall(bare, 5) < depth / 3  # or the closing has cut the shape out of a larger one
 
-    def count(flags: MatLike) -> NDArray[np.intp]:
+    def count(flags: NDArray[np.bool_]) -> NDArray[np.intp]:
         """For each shape."""
         return np.bincount(labels[flags], minlength=len(stats))
 
@@ -208,4 +207,4 @@ def _broad_strokes(thumbnail: MatLike, paper: MatLike, bare: MatLike) -> MatLike
         & (inner > (0.98 if may_be_shadow else 1 - FLUSH) * rim)
         & (count(is_rim & is_inner & is_sharp) > (0.98 if may_be_shadow else OUTLINED) * inner)
     )
-    return cv2.dilate(is_stroke.view(np.uint8).take(labels), square(THIN))
+    return cv2.dilate(is_stroke[labels.astype(np.intp)].view(np.uint8), square(THIN))

@@ -5,12 +5,12 @@ from itertools import pairwise
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
 from numpy.typing import NDArray
 
 from digitpad.ink.layout.grouping import Scorer, doubt, shortness
 from digitpad.ink.pictures.frames import frame_mark
 from digitpad.ink.pictures.marks import Mark
+from digitpad.ink.pictures.morphology import Raster
 
 # Scores are log-odds, as in grouping, and lengths are in digit heights.
 NARROWEST_PAIR = 0.6  # two touching digits are wider than this
@@ -94,7 +94,7 @@ def _seams(mark: Mark, height: float) -> tuple[list[NDArray[np.float64]], list[f
     # The cheapest cuts are kept, but none that parts the ink much as a cheaper one does.
     stroke = mark.pen * height * zoom**2  # the ink of a plain 1
     is_open = (left > 0.5 * stroke) & (ink.sum() - left > 0.5 * stroke)
-    kept = []
+    kept: list[int] = []
     while is_open.any() and len(kept) < math.ceil(SEAMS * columns / height):
         cheapest = int(np.argmin(np.where(is_open, crossed, np.inf)))
         kept.append(cheapest)
@@ -108,7 +108,7 @@ def _seams(mark: Mark, height: float) -> tuple[list[NDArray[np.float64]], list[f
     return [np.zeros(rows), *seams, np.full(rows, float(columns))], [0.0, *costs, 0.0]
 
 
-def _winding_paths(ink: MatLike) -> list[NDArray[np.intp]]:
+def _winding_paths(ink: Raster) -> list[NDArray[np.intp]]:
     """From top to bottom through the least ink, by way of each pixel of a few rows."""
     up, down = _cheapest_steps(ink), _cheapest_steps(ink[::-1])[::-1]
     found = []
@@ -123,7 +123,7 @@ def _winding_paths(ink: MatLike) -> list[NDArray[np.intp]]:
     return found
 
 
-def _cheapest_steps(ink: MatLike) -> NDArray[np.intp]:
+def _cheapest_steps(ink: Raster) -> NDArray[np.intp]:
     """For each pixel, the column in the row above on its cheapest way to the top."""
     columns = np.arange(ink.shape[1])
     options = (columns + np.array([[0], [-1], [1]])).clip(0, len(columns) - 1)
@@ -141,4 +141,4 @@ def _without_crumbs(part: Mark | None) -> Mark | None:
         return None
     count, labels, stats, _ = cv2.connectedComponentsWithStats(part.solid)
     is_kept = stats[:, cv2.CC_STAT_AREA] > CRUMB * part.area
-    return part if count <= 2 else part.part(is_kept[labels])
+    return part if count <= 2 else part.part(is_kept[labels.astype(np.intp)])

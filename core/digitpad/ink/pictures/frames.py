@@ -2,11 +2,10 @@
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
 
 from digitpad.ink.framing import BOX, CENTRE, PEN_WIDTH, SIZE, Frames
 from digitpad.ink.pictures.marks import Mark
-from digitpad.ink.pictures.morphology import disc
+from digitpad.ink.pictures.morphology import Raster, disc
 
 FINE = 4  # lines are widened on a grid this many times finer than the frame's
 THINNEST = 2.0  # in the frame's pixels; the network knows bolder lines as they are
@@ -22,17 +21,20 @@ def frame_mark(mark: Mark) -> Frames:
         if pen * FINE < 2:  # averaging has greyed so thin a line
             ink = cv2.convertScaleAbs(ink, alpha=2 / (pen * FINE))
         radius = round(FINE * (PEN_WIDTH - pen) / 2)
-        ink = cv2.dilate(cv2.copyMakeBorder(ink, *[radius] * 4, cv2.BORDER_CONSTANT), disc(radius))
+        ink = cv2.dilate(
+            cv2.copyMakeBorder(ink, radius, radius, radius, radius, cv2.BORDER_CONSTANT),
+            disc(radius),
+        )
     return _centred(_resized(ink, BOX / max(ink.shape)))
 
 
-def _resized(ink: MatLike, zoom: float) -> MatLike:
+def _resized(ink: Raster, zoom: float) -> Raster:
     height, width = (max(round(side * zoom), 1) for side in ink.shape)
     method = cv2.INTER_AREA if zoom < 1 else cv2.INTER_LINEAR
     return cv2.resize(ink, (width, height), interpolation=method)
 
 
-def _centred(ink: MatLike) -> Frames:
+def _centred(ink: Raster) -> Frames:
     """Move by whole pixels, as MNIST does, which keeps the lines sharp."""
     moments = cv2.moments(ink)
     height, width = ink.shape

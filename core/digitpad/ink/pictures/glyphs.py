@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from digitpad.errors import DigitpadError
 from digitpad.ink.framing import Frames
 from digitpad.ink.glyph import Glyph
 from digitpad.ink.layout.grouping import Candidate, Scorer, choose, propose
 from digitpad.ink.layout.pieces import Bounds
 from digitpad.ink.layout.rows import Row
 from digitpad.ink.layout.spacing import separators
-from digitpad.ink.pictures.clutter import find_writing
+from digitpad.ink.pictures.clutter import Writing, find_writing
 from digitpad.ink.pictures.contrast import sheets
 from digitpad.ink.pictures.cuts import cut_apart, may_be_several
 from digitpad.ink.pictures.frames import frame_mark
@@ -18,13 +19,14 @@ from digitpad.ink.pictures.pages import Page
 from digitpad.ink.strokes import Box
 
 TINY = 40  # pixels: a picture with a shorter side is all digit
-MAX_CUT = 60  # marks on a page that are tried as touching digits, which bounds the time
+MAX_CUT = 150  # marks on a page that are tried as touching digits, which bounds the time
+CONVINCING = 2.5  # writing so clear spares a look for ink of the other shade
 STRAY = 0.3  # digit heights: a mark farther than this from a lone digit is not part of it
 
 
 def single_glyph(page: Page) -> Glyph | None:
     """All the page's handwriting as one character, or None if it has none. No model is needed."""
-    rows, shape = _writing(page, None)
+    rows, shape, _ = _writing(page, None)
     marks = [mark for row in rows for mark in row.pieces]
     if not marks:
         return None
@@ -43,7 +45,7 @@ def single_glyph(page: Page) -> Glyph | None:
 
 def page_glyphs(page: Page, scorer: Scorer) -> list[Glyph]:
     """The page's characters in reading order."""
-    rows, shape = _writing(page, scorer)
+    rows, shape, _ = _writing(page, scorer)
     glyphs: list[Glyph] = []
     cuts_left = MAX_CUT
     for row in rows:
@@ -79,12 +81,18 @@ def _grouped(row: Row[Mark], scorer: Scorer) -> list[tuple[Candidate[Mark], Mark
     return [(candidate, *found[candidate]) for candidate in choose(candidates, confidences)]
 
 
-def _writing(page: Page, scorer: Scorer | None) -> tuple[list[Row[Mark]], tuple[int, ...]]:
-    """The rows of handwriting, and the shape of the pixels that they were found in."""
+def _writing(page: Page, scorer: Scorer | None) -> Writing:
+    """The clearer of the dark and the light writing."""
+    found = []
     for sheet in sheets(page.pixels):
-        if rows := find_writing(sheet, scorer, is_tiny=min(page.size) < TINY):
-            return rows, sheet.strength.shape
-    return [], page.pixels.shape
+        try:
+            found.append(find_writing(sheet, scorer, is_tiny=min(page.size) < TINY))
+        except DigitpadError:
+            if not found:  # otherwise it is only the gaps between the ink that are too many
+                raise
+        if found[0].clarity > CONVINCING:
+            break
+    return max(found, key=lambda writing: writing.clarity)
 
 
 def _box(bounds: Bounds, shape: tuple[int, ...], page: Page) -> Box:

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
 from numpy.typing import NDArray
 
-from digitpad.ink.pictures.morphology import runs, shrink, shrink_factor
+from digitpad.ink.pictures.morphology import Raster, runs, shrink, shrink_factor
 
 SEARCH_SIZE = 700  # pixels on the long side, at which lines are looked for
 THICKEST = 11  # pixels at that size
@@ -17,6 +16,7 @@ SHORTEST, SHORTEST_PIXELS = 0.25, 80  # of the picture's side; and in pixels, wh
 STEEPEST = math.radians(14)  # from level or upright
 MAX_TRIED = 2_000  # of the lines that pixels vote for
 STEP, BEND = 20, 16  # a line is followed in steps of so many pixels, and may bend by so many
+UNBROKEN = 0.93  # of a whole line's length is inked
 STRETCHES = 8  # a line's shade is measured in this many parts, so it may fade
 DARKER = 1.3  # ink over a line is at least this much stronger than the line
 
@@ -29,19 +29,20 @@ class Line:
     thickness: float
     strength: float
     crosses_picture: bool = False
+    is_broken: bool = False  # as the tops of a row of digits are
 
     @property
     def length(self) -> int:
         return len(self.middle)
 
 
-def find_lines(strength: MatLike) -> list[Line]:
+def find_lines(strength: Raster) -> list[Line]:
     """Some may be strokes of large digits."""
     small, zoom = shrink(strength, SEARCH_SIZE), shrink_factor(strength, SEARCH_SIZE)
     return [*_level_lines(small, zoom, False), *_level_lines(cv2.transpose(small), zoom, True)]
 
 
-def _level_lines(image: MatLike, zoom: int, is_upright: bool) -> list[Line]:
+def _level_lines(image: Raster, zoom: int, is_upright: bool) -> list[Line]:
     """The crests of thin level lines vote for straight ones, which are then followed both ways."""
     height, width = image.shape
     shortest = max(SHORTEST * width, min(SHORTEST_PIXELS, 0.85 * width), 30)
@@ -73,6 +74,7 @@ def _level_lines(image: MatLike, zoom: int, is_upright: bool) -> list[Line]:
         level = float(profile.max())
         # Writing may hide the line, but where there is bare paper it has ended.
         inked = (_along(widened, middle) > 0.5 * level).view(np.uint8) | _along(near_crest, middle)
+        is_broken = bool(inked[start:end].mean() < UNBROKEN)
         inked[start:end] = 1
         start, end = _longest_run(inked, gap=7)
         course = np.stack([x, middle.round()], axis=1)[start:end].astype(np.int32)
@@ -80,17 +82,19 @@ def _level_lines(image: MatLike, zoom: int, is_upright: bool) -> list[Line]:
         thickness = zoom * float(profile.sum()) / (level or 1)
         crosses = end - start > 0.93 * np.count_nonzero((middle >= 0) & (middle < height))
         full_size = (middle[start:end].repeat(zoom) + 0.5) * zoom - 0.5
-        lines.append(Line(is_upright, start * zoom, full_size, thickness, level, bool(crosses)))
+        lines.append(
+            Line(is_upright, start * zoom, full_size, thickness, level, bool(crosses), is_broken)
+        )
     return lines
 
 
-def _along(image: MatLike, middle: NDArray[np.floating]) -> MatLike:
+def _along(image: Raster, middle: NDArray[np.floating]) -> Raster:
     """The pixel of each column that a line runs through, or 0 where it has left the image."""
     x, y = np.arange(len(middle), dtype=np.float32), middle.astype(np.float32)
     return cv2.remap(image, x[None], y[None], cv2.INTER_NEAREST)[0]
 
 
-def _longest_run(flags: MatLike, gap: int) -> tuple[int, int]:
+def _longest_run(flags: Raster, gap: int) -> tuple[int, int]:
     joined = cv2.morphologyEx(flags[None], cv2.MORPH_CLOSE, np.ones((1, gap | 1)))[0]
     starts, ends = runs(joined > 0).T
     longest = np.argmax(ends - starts)
@@ -98,7 +102,7 @@ def _longest_run(flags: MatLike, gap: int) -> tuple[int, int]:
 
 
 def _followed(
-    thin: MatLike, straight: NDArray[np.floating], start: int, end: int
+    thin: Raster, straight: NDArray[np.floating], start: int, end: int
 ) -> NDArray[np.floating]:
     """A parabola through the crest that runs along `straight` from `start` to `end`."""
     steps = len(straight) // STEP
@@ -126,7 +130,7 @@ def _followed(
 
 
 def _band(
-    image: MatLike, start: int, middle: NDArray[np.floating], reach: int, is_upright: bool = False
+    image: Raster, start: int, middle: NDArray[np.floating], reach: int, is_upright: bool = False
 ) -> NDArray[np.intp]:
     """Flat indices [across, along] of the pixels within `reach` of a line."""
     width = image.shape[1]
@@ -138,7 +142,7 @@ def _band(
     return along * width + across if is_upright else across * width + along
 
 
-def erase_lines(strength: MatLike, lines: list[Line]) -> MatLike:
+def erase_lines(strength: Raster, lines: list[Line]) -> Raster:
     """A copy without the lines, in which the strokes that cross them are still whole."""
     zoom, pixels = shrink_factor(strength, SEARCH_SIZE), strength.ravel()
     slack = 3 * zoom
@@ -164,7 +168,7 @@ def erase_lines(strength: MatLike, lines: list[Line]) -> MatLike:
     return mended.reshape(strength.shape)
 
 
-def _ceiling(band: MatLike) -> MatLike:
+def _ceiling(band: Raster) -> Raster:
     """The most that the line alone explains at each pixel of its band."""
     step = 1 + band.shape[1] // 400
     sample = band[:, ::step]

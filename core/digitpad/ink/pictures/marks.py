@@ -6,15 +6,16 @@ from functools import cached_property
 
 import cv2
 import numpy as np
-from cv2.typing import MatLike
 from numpy.typing import NDArray
 
 from digitpad.errors import DigitpadError
 from digitpad.ink.layout.pieces import Bounds, Piece
 from digitpad.ink.pictures.contrast import SMALL
-from digitpad.ink.pictures.morphology import disc, square
+from digitpad.ink.pictures.morphology import Raster, disc, square
 
 MAX_MARKS = 5_000  # a page filled with small digits has under 2,000
+MANY_SPECKS = 1_000  # more marks are worth thinning out before each is looked at
+MAX_LAYERS = 20  # the marks' boxes may cover the picture so many times, which bounds the memory
 FAINTEST = 9  # of 255: weaker ink cannot be told from the paper's own marks
 SHOW_THROUGH = 0.08  # nor can ink below this share of the strongest
 GRAIN = 3.0  # the paper's grain reaches this many times its median deviation
@@ -31,11 +32,11 @@ SOLID = 128  # in `Mark.ink`, the level of that edge
 
 @dataclass(eq=False)
 class Mark(Piece):
-    ink: MatLike  # the pixels within the bounds: 255 in the line's middle, 0 on paper
+    ink: Raster  # the pixels within the bounds: 255 in the line's middle, 0 on paper
     strength: float  # how far the line stands out from the paper, of 255
 
     @cached_property
-    def solid(self) -> MatLike:
+    def solid(self) -> Raster:
         return (self.ink >= SOLID).view(np.uint8)
 
     @cached_property
@@ -43,11 +44,11 @@ class Mark(Piece):
         return cv2.countNonZero(self.solid)
 
     @cached_property
-    def contours(self) -> Sequence[MatLike]:
+    def contours(self) -> Sequence[Raster]:
         return cv2.findContours(self.solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
 
     @cached_property
-    def outer(self) -> MatLike:
+    def outer(self) -> Raster:
         return max(self.contours, key=cv2.contourArea)
 
     @cached_property
@@ -73,7 +74,7 @@ class Mark(Piece):
     def path(self) -> NDArray[np.floating]:
         return self.outer[:, 0] + np.array(self.bounds[:2], float)
 
-    def part(self, chosen: MatLike) -> "Mark | None":
+    def part(self, chosen: NDArray[np.bool_]) -> "Mark | None":
         """The ink under a mask of the same shape, if there is any."""
         ink = self.ink * chosen
         x, y, width, height = cv2.boundingRect((ink >= SOLID).view(np.uint8))
@@ -94,7 +95,7 @@ def merge(marks: Sequence[Mark]) -> Mark:
     return Mark(bounds, ink, max(mark.strength for mark in marks))
 
 
-def find_marks(strength: MatLike) -> list[Mark]:
+def find_marks(strength: Raster) -> list[Mark]:
     """Everything that stands out sharply from the paper, handwriting or not."""
     strongest = cv2.minMaxLoc(strength)[1]
     grain = _grain(strength, strongest)
@@ -102,7 +103,7 @@ def find_marks(strength: MatLike) -> list[Mark]:
     if not width:
         return []
     inked = np.s_[top : top + height, left : left + width]
-    reach = max(REACH, max(width, height) // 150)
+    reach = max(REACH, min(max(width, height) // 150, min(width, height) // 8))
     # Each line is measured against its own strength, so a pen that fades is followed.
     peak = cv2.dilate(strength[inked], square(2 * reach + 1))
     peak = cv2.max(peak, cv2.convertScaleAbs(cv2.dilate(peak, square(4 * reach + 1)), alpha=HALO))
@@ -115,8 +116,12 @@ def find_marks(strength: MatLike) -> list[Mark]:
     count, labels, stats, _ = cv2.connectedComponentsWithStats((ink >= SOLID).view(np.uint8))
     clear_pixels = np.bincount(labels[is_clear > 0], minlength=count)
     kept = np.flatnonzero(clear_pixels[1:] >= SMALLEST_AREA) + 1
+    if len(kept) > MANY_SPECKS:
+        kept = _without_lone_specks(kept, labels, stats)
     if len(kept) > MAX_MARKS:
         raise DigitpadError(f"the picture has {len(kept):,} marks; the limit is {MAX_MARKS:,}")
+    if stats[kept, 2].astype(float) @ stats[kept, 3] > MAX_LAYERS * max(strength.size, 10**6):
+        raise DigitpadError("the picture is a pattern of too many large, overlapping marks")
     marks = []
     for label, (x, y, w, h, _) in zip(kept.tolist(), stats[kept].tolist(), strict=True):
         window = np.s_[y : y + h, x : x + w]
@@ -128,7 +133,15 @@ def find_marks(strength: MatLike) -> list[Mark]:
     return marks
 
 
-def _without_pores(ink: MatLike, is_clear: MatLike) -> MatLike:
+def _without_lone_specks(kept: NDArray[np.intp], labels: Raster, stats: Raster) -> NDArray[np.intp]:
+    """Dotted paper and dust have thousands. Only those near a larger mark can be points."""
+    is_large = stats[:, 2:4].max(axis=1) >= LOWEST
+    is_large[0] = False  # the paper
+    is_near = cv2.dilate(is_large[labels].view(np.uint8), square(max(labels.shape) // 20 | 1))
+    return kept[is_large[kept] | (is_near[stats[kept, 1], stats[kept, 0]] > 0)]
+
+
+def _without_pores(ink: Raster, is_clear: Raster) -> Raster:
     """Chalk, crayon and soft pencil leave a line of crumbs and holes; melt those together."""
     near_ink = cv2.dilate(is_clear, square(3))  # the paper's grain has crumbs too
     for radius in (2, 4):
@@ -139,18 +152,18 @@ def _without_pores(ink: MatLike, is_clear: MatLike) -> MatLike:
         count, labels = cv2.connectedComponents((melted >= SOLID).view(np.uint8))
         owners = labels[crumbs[:, 1], crumbs[:, 0]]
         is_porous = np.bincount(owners, minlength=count) >= MANY_CRUMBS
-        ink = cv2.copyTo(melted, is_porous.view(np.uint8).take(labels), ink)
+        ink = np.where(is_porous[labels.astype(np.intp)], melted, ink)
     return ink
 
 
-def _crumbs(ink: MatLike) -> NDArray[np.intp]:
+def _crumbs(ink: Raster) -> NDArray[np.intp]:
     """A point [n, 2] on each tiny mark and each tiny hole."""
     solid = (ink >= SOLID).view(np.uint8)
     contours, _ = cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
     return np.reshape([c[0, 0] for c in contours if len(c) < CRUMB_OUTLINE], (-1, 2))
 
 
-def _grain(strength: MatLike, strongest: float) -> MatLike:
+def _grain(strength: Raster, strongest: float) -> Raster:
     """For each pixel, the strength that bare paper around it hardly reaches."""
     step = 1 + max(strength.shape) // 100
     sample = cv2.threshold(strength[::step, ::step], strongest / 2, 0, cv2.THRESH_TOZERO_INV)[1]

@@ -20,6 +20,7 @@ Pixels = NDArray[np.uint8]
 
 MAX_PIXELS = 250_000_000  # a 200-megapixel phone's photo fits
 WORKING_PIXELS = 3_200_000  # larger pictures are reduced; a pen's line is still a pixel or two wide
+WORKING_SIDE = 10_000  # and so are longer ones
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "HEIF")
 
 _TURNS = {  # by EXIF orientation
@@ -122,7 +123,8 @@ def _decode(image: Image.Image, source: str, *, may_draft: bool) -> Page:
 
 
 def _reduction(image: Image.Image) -> int:
-    return math.ceil(math.sqrt(image.width * image.height / WORKING_PIXELS))
+    by_area = math.sqrt(image.width * image.height / WORKING_PIXELS)
+    return math.ceil(max(by_area, max(image.size) / WORKING_SIDE))
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:

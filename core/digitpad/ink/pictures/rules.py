@@ -1,12 +1,12 @@
 """Take away what is printed on the paper: rules, squares, boxes and borders."""
 
 import numpy as np
-from cv2.typing import MatLike
 
 from digitpad.ink.pictures.boxes import is_ring, walls
 from digitpad.ink.pictures.hand import FAINT, Hand, main_hand
 from digitpad.ink.pictures.lines import Line, erase_lines, find_lines
 from digitpad.ink.pictures.marks import Mark, find_marks
+from digitpad.ink.pictures.morphology import Raster
 
 SLENDER = 30  # a printed line is this many times longer than thick
 FAINT_LINE = 0.65  # of the writing's strength: a weaker straight line is not part of it
@@ -15,7 +15,7 @@ STRIP = 0.15  # of the picture: the widest toolbar or border along its edge
 FEW_MARKS = 12  # more may be the crumbs of faint rules
 
 
-def unprinted_marks(strength: MatLike) -> tuple[list[Mark], MatLike]:
+def unprinted_marks(strength: Raster) -> tuple[list[Mark], Raster]:
     """The marks that are left, and the ink's strength without the print."""
     strength = _without_strips(strength)
     marks = find_marks(strength)
@@ -27,7 +27,7 @@ def unprinted_marks(strength: MatLike) -> tuple[list[Mark], MatLike]:
     return [mark for mark in marks if not is_ring(mark, marks)], strength
 
 
-def _without_strips(strength: MatLike) -> MatLike:
+def _without_strips(strength: Raster) -> Raster:
     """Blank the solid bands along the edges that screenshots and scanners leave."""
     cleaned = strength.copy()
     for side in (cleaned, cleaned[::-1], cleaned.T, cleaned.T[::-1]):
@@ -51,7 +51,7 @@ def _may_have_rules(marks: list[Mark], shape: tuple[int, ...]) -> bool:
     return len(marks) > FEW_MARKS or any(map(is_long, marks))
 
 
-def _without_rules(marks: list[Mark], strength: MatLike) -> tuple[list[Mark], MatLike]:
+def _without_rules(marks: list[Mark], strength: Raster) -> tuple[list[Mark], Raster]:
     """Erase every straight line to see the writing, then spare the lines that belong to it."""
     lines = find_lines(strength)
     lines = _possible_rules(lines, max((mark.strength for mark in marks), default=0))
@@ -74,6 +74,8 @@ def _possible_rules(lines: list[Line], strongest: float) -> list[Line]:
     level = sum(not line.is_upright for line in lines)
 
     def is_possible(line: Line) -> bool:
+        if line.is_broken and line.strength > FAINT_LINE * strongest:
+            return False
         if line.length > SLENDER * line.thickness:
             return line.crosses_picture or level >= 2 or not line.is_upright
         is_in_grid = len(lines) > 3 and line.length > 0.6 * SLENDER * line.thickness
@@ -88,6 +90,8 @@ def _is_rule(line: Line, hand: Hand | None, count: int) -> bool:
         return count > 5 or (line.crosses_picture and (is_hairline or count > 2))
     if line.strength < FAINT_LINE * hand.strength:
         return line.length > 1.1 * hand.height
+    if line.is_broken:
+        return False
     if line.crosses_picture and is_hairline:
         return line.length > 1.3 * hand.height
     return line.length > RULE_LENGTH * hand.height and line.length > 10 * line.thickness

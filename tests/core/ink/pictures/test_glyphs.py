@@ -113,6 +113,19 @@ def test_the_walls_of_a_forms_boxes_are_not_ones(recognizer):
     assert recognizer.read(printed(picture("273", gap=60, pen=4), lines, 0)).text == "273"
 
 
+def test_thousands_of_printed_dots_are_not_too_many_marks(recognizer):
+    page = np.asarray(picture("2073", margin=700).convert("L"))
+    y, x = np.indices(page.shape)
+    assert (
+        recognizer.read(np.where((y % 20 < 3) & (x % 20 < 3), page // 5 * 3, page)).text == "2073"
+    )
+
+
+def test_the_tops_of_a_long_tight_row_are_not_taken_for_a_rule(recognizer):
+    text = "7527357275" * 2
+    assert recognizer.read(picture(text, gap=16).reduce(2)).text == text
+
+
 def test_an_underline_and_a_ring_are_not_read(recognizer):
     underlined, ringed = printed(picture("2073"), [[(60, 182), (440, 186)]], 0), picture("27")
     ImageDraw.Draw(ringed).ellipse((25, 30, 290, 235), outline="black", width=6)
@@ -171,7 +184,9 @@ def test_a_sample_is_cut_out_with_its_loose_parts_and_without_distant_dirt():
 def test_too_many_marks_are_refused(recognizer):
     y, x = np.indices((1200, 1200))
     with pytest.raises(DigitpadError, match=r"^picture: .* marks; the limit is"):
-        recognizer.read((y % 16 < 3) & (x % 16 < 3))
+        recognizer.read((y % 18 < 12) & ((x + 3 * (y // 18)) % 12 < 3))
+    with pytest.raises(DigitpadError, match="too many large, overlapping marks"):
+        recognizer.read(np.hypot(x - 600, y - 600) % 10 < 3)
 
 
 @given(

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from PIL import ExifTags, Image, ImageOps
 
 from digitpad import DigitpadError
-from digitpad.ink.pictures import open_pages
+from digitpad.ink.pictures import Page, open_pages
 from written import picture
 
 TEXT = "2073"
@@ -99,6 +99,11 @@ def test_a_large_photo_is_reduced_but_its_boxes_are_in_its_own_pixels(recognizer
     assert_same_reading(recognizer.read(page), recognizer.read(PAGE), scale=8)
 
 
+def test_a_very_long_picture_is_reduced_too(recognizer):
+    page = Page.of(np.random.default_rng(0).integers(0, 256, (1, 1_000_000), np.uint8))
+    assert page.pixels.size <= 10_000 and recognizer.read(page).text == ""
+
+
 def test_every_page_of_a_tiff_is_read(recognizer, tmp_path):
     path, more = tmp_path / "book.tiff", [Image.new("L", (90, 90), 255), picture("6").convert("L")]
     PAGE.save(path, save_all=True, append_images=more)
@@ -143,6 +148,7 @@ def test_a_bad_file_is_named_with_its_cause(recognizer, tmp_path, content, cause
         ((10**6,) * 2, "megapixels"),
     ],
 )
+@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 def test_only_pictures_beyond_any_phones_are_refused_for_their_size(tmp_path, size, cause):
     png = bytearray(encoded(Image.new("1", (8, 8)), "PNG"))
     png[16:24] = struct.pack(">II", *size)
