@@ -23,6 +23,7 @@ LENGTH = 11.0, 1.6  # its size in pen widths
 BULGE = 1.37, -4.5  # its broadest place in pen widths
 BREADTH = 1.0, -1.3  # its width in heights
 HEIGHT = 0.18, 1.0  # as a share of the picture's
+FILLED = 0.55, -12.0  # the share of its box that is ink; only more than this counts
 DOUBT = 0.4, -1.2  # how far the network's top probability is from 1
 USUAL = 1.7  # the clarity of a mark with all those values
 WINDING = 2.0  # the line of a string of digits is this many times longer than the string
@@ -66,7 +67,9 @@ def _by_looks(mark: Mark, sheet: Sheet, bustle: float) -> float:
     padded = cv2.copyMakeBorder(mark.solid, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     broadest = 2 * float(cv2.distanceTransform(padded, cv2.DIST_L2, 3).max())
     # Digits that run together are wide, and bulge where they meet.
-    is_winding = mark.area / mark.pen > WINDING * bounds.width > WINDING * bounds.height
+    is_string = bounds.width > max(bounds.height, LENGTH[0] * mark.pen)
+    is_winding = is_string and mark.area / mark.pen > WINDING * bounds.width
+    filled = 0 if mark.is_straight else mark.area / mark.solid.size
     return (
         USUAL
         + _odds(relief + SLIGHT, *RELIEF)
@@ -76,5 +79,6 @@ def _by_looks(mark: Mark, sheet: Sheet, bustle: float) -> float:
         + _odds(max(broadest / (mark.pen + 1), 1.2), *BULGE) / (2 if is_winding else 1)
         + (0 if is_winding else _odds(max(bounds.width / bounds.height, 1), *BREADTH))
         + _odds(bounds.height / shape[0], *HEIGHT)
+        + _odds(max(filled, FILLED[0]), *FILLED)
         + AT_BORDER * mark.touches_border(shape)
     )

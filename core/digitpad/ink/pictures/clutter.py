@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 from itertools import pairwise
-from statistics import fmean
+from statistics import fmean, median
 from typing import NamedTuple
 
 import cv2
@@ -20,12 +20,14 @@ from digitpad.ink.pictures.marks import Mark, find_marks
 from digitpad.ink.pictures.rules import FAINT_LINE, unprinted_marks
 
 BROAD = 3.0  # of the writing's pen: a broader mark is a hole, a blot or a thing on the page
-CLEAR, CLEAR_IN_CROP = 0.8, -1.5  # a picture with no clearer mark has no writing
+CLEAR, CLEAR_IN_CROP = 0.8, -2.2  # a picture with no clearer mark has no writing
+ENOUGH = 1.0  # nor has one whose marks together exceed that by less
 # What a mark's clarity gains by lying on the same paper as clear writing, or elsewhere.
 SAME_PAPER, ELSEWHERE = 5.5, 3.0
 EDGE = 0.15  # of the writing's strength: a higher step in the paper is the edge of something
 LOW = 0.5  # digit heights: a lower mark may be a sign, or a loose part of a digit,
 LOW_REACH = 1.2  # if it lies within so many of one
+MANY_STRAYS, DUST = 20, 1.5  # among so many specks, a point has this many times their ink
 SMALL_ROW = 0.3  # of the writing's height: a lower row is dirt, unless it has several marks
 APART = 3.0  # digit heights: marks farther apart in a row are judged separately
 
@@ -50,7 +52,7 @@ def find_writing(sheet: Sheet, scorer: Scorer | None, *, is_tiny: bool) -> Writi
     least = CLEAR_IN_CROP if is_crop else CLEAR
     clear = [mark for mark in strokes if clarity[mark] > least]
     hand = main_hand(clear, shape, [(clarity[mark] - least) ** 2 for mark in clear])
-    if hand is None:
+    if hand is None or sum(clarity[mark] - least for mark in clear) < ENOUGH:
         return Writing([], shape, -math.inf)
     marks = [mark for mark in marks if _is_by(hand, mark, shape)]
     margins = {m: clarity[m] - hand.unlikeness(m) - least for m in marks if m.is_stroke}
@@ -120,7 +122,11 @@ def _beside(digits: list[Mark], lows: set[Mark], hand: Hand) -> list[Mark]:
         reach = LOW_REACH * hand.height if hand.made(low) else hand.pen
         return bool((np.maximum(across, 3 * down) < reach).any())
 
-    return list(filter(is_beside, lows))
+    beside = set(filter(is_beside, lows))
+    # On dotted or dusty paper, a dot must be heavier than those that lie about anyway.
+    strays = [low.area * low.strength for low in lows - beside]
+    dust = DUST * median(strays) if len(strays) > MANY_STRAYS else 0
+    return [low for low in beside if low.is_stroke or low.area * low.strength > dust]
 
 
 def _is_backdrop(mark: Mark, shape: tuple[int, ...]) -> bool:
@@ -151,7 +157,8 @@ def _is_by(hand: Hand, mark: Mark, shape: tuple[int, ...]) -> bool:
     is_flat = bounds.height < min(0.15 * bounds.width, 0.5 * hand.height)
     if is_flat and bounds.width > 1.5 * hand.height:  # an underline
         return False
-    is_unlike = bounds.height > 2 * hand.height or not 0.4 < breadth < 2.5
+    is_rim = bounds.width > max(6 * hand.height, 0.6 * mark.area / mark.pen)
+    is_unlike = is_rim or bounds.height > 2 * hand.height or not 0.4 < breadth < 2.5
     return not (is_unlike and mark.touches_border(shape))
 
 

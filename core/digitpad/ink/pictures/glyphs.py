@@ -56,12 +56,16 @@ def page_glyphs(page: Page, scorer: Scorer) -> list[Glyph]:
             if candidate.is_small:
                 if candidate.is_sign and hand.made(mark):
                     characters.append((mark, frame, True))
+            elif not any(piece.is_stroke for piece in candidate.pieces):
+                continue  # specks above one another
             elif cuts_left and may_be_several(mark, confidence, row.height):
                 cuts_left -= 1
                 parts = cut_apart(mark, confidence, row.height, scorer)
                 characters += [(part, frame_mark(part), False) for part in parts]
             else:
                 characters.append((mark, frame, False))
+        if not characters:
+            continue
         places = [mark.bounds for mark, _, _ in characters]
         before = separators(places, row.height, first_row=not glyphs)
         glyphs += [

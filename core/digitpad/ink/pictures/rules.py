@@ -74,7 +74,7 @@ def _possible_rules(lines: list[Line], strongest: float) -> list[Line]:
     level = sum(not line.is_upright for line in lines)
 
     def is_possible(line: Line) -> bool:
-        if line.is_broken and line.strength > FAINT_LINE * strongest:
+        if line.is_broken and line.strength > FAINT * strongest / 2:
             return False
         if line.length > SLENDER * line.thickness:
             return line.crosses_picture or level >= 2 or not line.is_upright
@@ -90,8 +90,6 @@ def _is_rule(line: Line, hand: Hand | None, count: int) -> bool:
         return count > 5 or (line.crosses_picture and (is_hairline or count > 2))
     if line.strength < FAINT_LINE * hand.strength:
         return line.length > 1.1 * hand.height
-    if line.is_broken:
-        return False
     if line.crosses_picture and is_hairline:
         return line.length > 1.3 * hand.height
     return line.length > RULE_LENGTH * hand.height and line.length > 10 * line.thickness
