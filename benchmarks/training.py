@@ -13,12 +13,12 @@ from itertools import count, pairwise
 from statistics import fmean
 
 from common import DIGITPAD, command, finish, main, row
-from digitpad.training.presets import PRESETS, make_recipe
+from digitpad.training.presets import NO_SYNTHETIC, PRESETS, make_recipe
 
 SEEDS = (0, 1, 2)
 TUTORIAL_ACCURACY = 0.976
-# The shortest run that matches the tutorial: `digitpad train --preset quick --epochs 1`.
-SHORTEST = {"preset": "quick", "epochs": 1}
+# The shortest run that matches the tutorial: `--preset quick --epochs 1 --no-synthetic`.
+SHORTEST = {"preset": "quick", "epochs": 1, **NO_SYNTHETIC}
 TARGETS = {  # the accuracy, and the time as a share of the tutorial's
     "quick": (0.99, 1 / 15),
     "standard": (0.993, 1 / 3),
@@ -77,7 +77,7 @@ def baselines() -> None:
         fastest.append(result[0])
     _show("hand-tuned PyTorch, 12 epochs", _mean(lambda seed: next(hand_tuned(seed, 12))))
     ours = _mean(lambda seed: _ours(**SHORTEST, seed=seed))
-    _show("quick, one epoch", ours, "97.6 % in T/50")
+    _show("quick, one epoch, no synthetic", ours, "97.6 % in T/50")
     row("against the fastest baseline", f"{min(fastest) / ours[0]:.1f} times faster", "2.5")
 
 
@@ -97,7 +97,7 @@ def without_bfloat16() -> None:
         environment["PYTHONPATH"] = sys.path[0]
         run = command(sys.executable, "-c", code, environment=environment)
         seconds, accuracy = map(float, run.stdout.split())
-        _show(" ".join(map(str, settings.values())), (seconds, accuracy), "twice the times")
+        _show("shortest" if settings is SHORTEST else settings["preset"], (seconds, accuracy), "twice the times")
 
 
 def overheads() -> None:

@@ -13,6 +13,7 @@ from digitpad.ink.strokes import Box
 from digitpad.network.card import Recipe
 
 SURE = 0.98  # the top probability from which an answer is "sure"; under 1 in 200 of those is wrong
+RIVAL = 0.05  # the probability from which a second digit is worth naming
 # Non-digits are trained toward ten equal bars, while a doubtful digit has two or three tall ones.
 # So ink is no digit when more than this share lies outside the top two.
 MAX_SPREAD = 0.2
@@ -60,16 +61,21 @@ class Digit:
         return max(others, key=self.probabilities.__getitem__)
 
     @property
+    def candidates(self) -> list[int]:
+        """The top class, and the runner-up too if it is a real rival."""
+        return [self.digit, self.runner_up][: 1 + (self.probabilities[self.runner_up] >= RIVAL)]
+
+    @property
     def character(self) -> str:
         return "?" if self.verdict is Verdict.NOT_A_DIGIT else str(self.digit)
 
     @property
     def summary(self) -> str:
-        """The answer in words: "7", "4 or 9?" or "not a digit"."""
+        """The answer in words: "7", "7?", "4 or 9?" or "not a digit"."""
         if self.verdict is Verdict.NOT_A_DIGIT:
             return "not a digit"
         sure = self.verdict is Verdict.SURE
-        return str(self.digit) if sure else f"{self.digit} or {self.runner_up}?"
+        return str(self.digit) if sure else " or ".join(map(str, self.candidates)) + "?"
 
 
 @dataclass(frozen=True, eq=False)

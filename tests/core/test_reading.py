@@ -52,6 +52,7 @@ def test_between_a_1_and_a_7_it_admits_doubt(recognizer):
     summaries = [reading.digits[0].summary for reading in recognizer.read_many(flags, single=True)]
     assert (summaries[0], summaries[-1]) == ("1", "7")
     assert {"1 or 7?", "7 or 1?"} & set(summaries)
+    assert {"1?", "7?"} & set(summaries), "a faint runner-up is not named"
 
 
 def test_no_ink_gives_no_digits(recognizer):

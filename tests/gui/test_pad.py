@@ -64,7 +64,10 @@ def test_a_doubtful_digit_names_and_marks_two(window, recognizer):
     one, seven = (recognizer.read(DIGITS[digit]).digits[0].glyph.frame for digit in (1, 7))
     for share in np.linspace(0, 1, 40):
         window.session.show_frame((share * one + (1 - share) * seven).astype(np.uint8))
-        if window.session.verdict is Verdict.UNSURE:
+        if (
+            window.session.verdict is Verdict.UNSURE
+            and max(window.session.digit.probabilities) < 0.8
+        ):
             break
     marked = [d for d, c in enumerate(window.workbench.probabilities.bars.columns) if c.mark]
     first, second = window.workbench.answer.answer.text.rstrip("?").split(" or ")

@@ -114,9 +114,11 @@ def test_own_data_is_used_and_samples_can_be_left_out(window, train, draw, tmp_p
     answer_dialog(window, write_ink(tmp_path / "R&D.jsonl"))
     assert "1 of your samples" in train("quick").log.toPlainText()
     form.use_samples.click()
+    form.use_synthetic.click()
     train("quick")
     cards = [entry.card for entry in Library().entries()[1:]]
     assert [card.samples for card in cards] == [1, 0] and "R&D" in cards[0].test_set
+    assert [card.recipe.synthetic for card in cards] == [12_000, 0]
 
 
 def test_a_run_that_ends_behind_another_tab_is_announced(window, idle):

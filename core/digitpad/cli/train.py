@@ -8,6 +8,7 @@ from digitpad.cli.watch import Watcher
 from digitpad.network.card import ACTIVATION_NAMES, LOSS_NAMES
 from digitpad.training.presets import (
     DEFAULT_PRESET,
+    NO_SYNTHETIC,
     PRESET_SUMMARIES,
     PRESETS,
     make_recipe,
@@ -36,6 +37,7 @@ def add_command(commands: Commands) -> None:
     add("--activation", choices=ACTIVATION_NAMES, help="default: relu")
     add("--loss", choices=LOSS_NAMES, help="default: cross-entropy")
     add("--data", type=Path, metavar="PATH", help="an ink file, a folder per label, or IDX files")
+    add("--no-synthetic", action="store_true", help="leave out the generated handwriting")
     add("--no-samples", action="store_true", help="leave out the handwriting that you taught it")
     add("--out", type=Path, metavar="FILE", help="write the model here, and not to the library")
     add_device_option(parser)
@@ -47,6 +49,7 @@ def run(options: Namespace) -> int:
         options.preset,
         hidden=None if options.hidden is None else parse_hidden(options.hidden),
         **{name: getattr(options, name) for name in RECIPE_OPTIONS},
+        **(NO_SYNTHETIC if options.no_synthetic else {}),
     )
     from digitpad.training.runs import train_and_keep
 

@@ -7,6 +7,7 @@ from digitpad.errors import SettingError
 from digitpad.network.card import Recipe
 
 DEFAULT_PRESET = "standard"
+NO_SYNTHETIC = {"synthetic": 0, "non_digits": 0}  # changes that leave a recipe the data alone
 _QUICK = Recipe(
     "quick",
     epochs=4,
@@ -33,7 +34,7 @@ PRESETS = {
     "best": replace(
         _QUICK,
         preset="best",
-        epochs=160,
+        epochs=180,
         lr=0.02,
         augmentation=1.0,
         synthetic=160_000,
@@ -44,7 +45,7 @@ PRESET_SUMMARIES = {
     "classic": "The PyTorch tutorial's recipe: plain SGD on MNIST alone.",
     "quick": "A few seconds, for trying ideas.",
     "standard": "Reads real handwriting nearly as well as the built-in model.",
-    "best": "A few minutes: the recipe of the built-in model.",
+    "best": "A minute or more: the recipe of the built-in model.",
 }
 
 
@@ -81,6 +82,7 @@ def describe(recipe: Recipe) -> str:
         "lr": f"rate {recipe.lr:g}",
         "momentum": f"momentum {recipe.momentum:g}",
         "seed": f"seed {recipe.seed}",
+        "synthetic": f"{recipe.synthetic or 'no'} synthetic",
     }
     changed = [word for key, word in words.items() if getattr(recipe, key) != getattr(preset, key)]
     return ", ".join([recipe.preset, *changed])

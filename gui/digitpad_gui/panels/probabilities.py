@@ -49,7 +49,7 @@ class ProbabilitiesPanel(QFrame):
             self.bars.show_probabilities([], (), None)
         else:
             named = 2 if verdict is Verdict.UNSURE else 0 if verdict is Verdict.NOT_A_DIGIT else 1
-            marked = (digit.digit, digit.runner_up)[:named]
+            marked = tuple(digit.candidates[:named])
             self.bars.show_probabilities(digit.probabilities, marked, verdict)
 
     def _show_words(self) -> None:

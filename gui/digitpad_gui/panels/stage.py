@@ -67,5 +67,5 @@ class Stage(QStackedWidget):
 def _tag(digit: Digit, verdict: Verdict | None) -> Tag:
     """A tag is short, to fit over its box."""
     if verdict is Verdict.UNSURE:
-        return Tag(digit.box, f"{digit.digit}/{digit.runner_up}?", verdict)
+        return Tag(digit.box, "/".join(map(str, digit.candidates)) + "?", verdict)
     return Tag(digit.box, digit.character if verdict else str(digit.digit), verdict)

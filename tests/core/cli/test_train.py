@@ -58,6 +58,13 @@ def test_a_terminal_shows_a_bar_and_ctrl_c_exits_cleanly_with_nothing_saved():
     assert (process.returncode, b"Traceback" in shown, len(Library().entries())) == (130, False, 1)
 
 
+def test_one_epoch_without_synthetic_handwriting_matches_the_tutorial(digitpad):
+    assert digitpad("train", "--preset", "quick", "--epochs", "1", "--no-synthetic")[0] == 0
+    card = Library().load("1").card
+    assert (card.name, card.recipe.non_digits) == ("quick, 1 epoch, no synthetic", 0)
+    assert card.accuracy > 0.974
+
+
 def test_a_stopped_run_changes_nothing():
     events = train_and_keep(tiny_recipe())
     next(event for event in events if isinstance(event, Progress) and event.batches_done)

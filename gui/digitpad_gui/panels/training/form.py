@@ -9,6 +9,7 @@ from digitpad.errors import SettingError
 from digitpad.network.card import ACTIVATION_NAMES, LOSS_NAMES, Recipe
 from digitpad.training.presets import (
     DEFAULT_PRESET,
+    NO_SYNTHETIC,
     PRESET_SUMMARIES,
     PRESETS,
     describe,
@@ -45,12 +46,8 @@ PARSERS: dict[str, Callable[[str], object]] = {
     "hidden": parse_hidden,
 }
 OPTIONS = {"activation": ACTIVATION_NAMES, "loss": LOSS_NAMES}
-KEPT = (
-    "seed",
-    "hidden",
-    "activation",
-    "loss",
-)  # the same in every preset, so a change outlasts one
+# These are the same in every preset, so a change to one outlasts the choice of another preset.
+KEPT = ("seed", "hidden", "activation", "loss")
 LONGEST_NAME = 18  # characters of a data set's name on its button
 
 
@@ -85,18 +82,22 @@ class RecipeForm(QWidget):
         self.use_samples = QCheckBox("Include my samples")
         self.use_samples.setChecked(True)
         self.use_samples.setToolTip("Keeps what you have taught it. The classic preset never does.")
+        self.use_synthetic = QCheckBox("Synthetic handwriting")
+        self.use_synthetic.setChecked(True)
+        self.use_synthetic.setToolTip("Teaches it styles that MNIST lacks, and what is not a digit")
         self.reset = theme.button(
             "Reset", "Go back to the preset and MNIST", self._reset, flat=True
         )
         self.problem = Banner("error")
         self.settings = QWidget()
         self.settings.setVisible(False)
-        last_row = row("Data", self.data_button, self.use_samples, STRETCH, self.reset)
+        last_row = row("Data", self.data_button, self.use_synthetic, self.use_samples, STRETCH, self.reset)
         column(self.settings, self._grid(), last_row)
         first_row = row("Preset", self.preset, STRETCH, self.more)
         column(self, first_row, self.summary, self.settings, self.problem)
 
         self.more.toggled.connect(self.settings.setVisible)
+        self.use_synthetic.toggled.connect(self._check)
         self.preset.chosen.connect(lambda: self._fill(keep=KEPT))
         for field in self.fields.values():
             field.editingFinished.connect(self._check)
@@ -151,11 +152,13 @@ class RecipeForm(QWidget):
                 self.menus[key].setCurrentText(value)
             else:
                 self.fields[key].setText(format_hidden(value) if key == "hidden" else str(value))
-        self.use_samples.setEnabled(not recipe.is_classic)
+        for switch in self.use_samples, self.use_synthetic:
+            switch.setEnabled(not recipe.is_classic)
         self._check()
 
     def _reset(self) -> None:
-        self.use_samples.setChecked(True)
+        for switch in self.use_samples, self.use_synthetic:
+            switch.setChecked(True)
         self._fill()
         self.use_data(None)
 
@@ -166,6 +169,8 @@ class RecipeForm(QWidget):
 
     def _check(self) -> Recipe | None:
         changes: dict[str, object] = {key: menu.currentText() for key, menu in self.menus.items()}
+        if not self.use_synthetic.isChecked():
+            changes.update(NO_SYNTHETIC)
         problems = []
         for key, field in self.fields.items():
             try:
