@@ -30,7 +30,8 @@ WINDING = 2.0  # the line of a string of digits is this many times longer than t
 AT_BORDER = -1.8
 SLIGHT = 0.01  # a share below this makes no more difference
 HOPELESS = -7.0  # the network cannot redeem a less clear mark
-TAKEN_ON_TRUST = 0.05  # the doubt when there is no network to ask
+OBVIOUS = 2.5  # nor is it needed if every mark is clearer than this
+TAKEN_ON_TRUST = 0.05  # the doubt when the network is not asked
 
 
 def clarities(marks: list[Mark], sheet: Sheet, scorer: Scorer | None) -> dict[Mark, float]:
@@ -39,7 +40,7 @@ def clarities(marks: list[Mark], sheet: Sheet, scorer: Scorer | None) -> dict[Ma
     # Any straight line reads as a 1, so the network's word on it is worth nothing.
     asked = [mark for mark in marks if found[mark] > HOPELESS and not mark.is_straight]
     doubts = [TAKEN_ON_TRUST] * len(asked)
-    if scorer and asked:
+    if scorer and asked and min(found.values()) < OBVIOUS:
         doubts = (1 - scorer(np.stack([frame_mark(mark) for mark in asked])).max(axis=1)).tolist()
     for mark, doubt in zip(asked, doubts, strict=True):
         found[mark] += _odds(min(doubt + SLIGHT, DOUBT[0]), *DOUBT)
