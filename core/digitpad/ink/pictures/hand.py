@@ -9,7 +9,6 @@ from digitpad.ink.pictures.marks import Mark
 
 FAINT = 0.4  # of the writing's strength: weaker marks are smudges, or show through the page
 POINT, PRESSED = 0.85, 0.55  # of the pen's width and strength: the least that a dot has
-SLIVER = 0.55  # of the pen's width: a thinner mark is what is left of an erased line
 LEEWAY, UNLIKE = 0.2, 4.0  # in logs: how much a hand varies, and the cost of each unit beyond
 CUT_OFF = 0.1  # how much a mark at the border counts, unless the picture is a crop of it
 PLAIN = 0.3  # and a straight one, which may be a scratch or a fold
@@ -33,9 +32,7 @@ class Hand:
 
     def made(self, dot: Mark) -> bool:
         """Whether a small mark is as broad and as dark as this pen's, unlike most dirt."""
-        is_sliver = min(dot.bounds.width, dot.bounds.height) < SLIVER * self.pen
-        is_large = dot.bounds.size > POINT * self.pen and not is_sliver
-        return is_large and dot.strength > PRESSED * self.strength
+        return dot.bounds.size > POINT * self.pen and dot.strength > PRESSED * self.strength
 
 
 def main_hand(
