@@ -3,12 +3,13 @@
 import cv2
 import numpy as np
 
-from digitpad.ink.framing import BOX, CENTRE, PEN_WIDTH, SIZE, Frames
+from digitpad.ink.framing import BOX, CENTRE, SIZE, Frames
 from digitpad.ink.pictures.marks import Mark
 from digitpad.ink.pictures.morphology import Raster, disc
 
 FINE = 4  # lines are widened on a grid this many times finer than the frame's
-THINNEST = 2.0  # in the frame's pixels; the network knows bolder lines as they are
+# In the frame's pixels. Bolder lines are left as they are, and more widening would fill small loops.
+THINNEST, WIDENED = 1.8, 2.1
 
 
 def frame_mark(mark: Mark) -> Frames:
@@ -16,11 +17,11 @@ def frame_mark(mark: Mark) -> Frames:
     pen = mark.pen * BOX / size
     ink = mark.ink
     if pen < THINNEST:
-        zoom = FINE * (BOX - PEN_WIDTH + pen) / size
+        zoom = FINE * (BOX - WIDENED + pen) / size
         ink = _resized(ink, zoom)
         if pen * FINE < 2:  # averaging has greyed so thin a line
             ink = cv2.convertScaleAbs(ink, alpha=2 / (pen * FINE))
-        radius = round(FINE * (PEN_WIDTH - pen) / 2)
+        radius = round(FINE * (WIDENED - pen) / 2)
         ink = cv2.dilate(
             cv2.copyMakeBorder(ink, radius, radius, radius, radius, cv2.BORDER_CONSTANT),
             disc(radius),
