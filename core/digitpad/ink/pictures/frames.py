@@ -8,7 +8,7 @@ from digitpad.ink.pictures.marks import Mark
 from digitpad.ink.pictures.morphology import Raster, disc
 
 FINE = 4  # lines are widened on a grid this many times finer than the frame's
-# In the frame's pixels. Bolder lines are left as they are, and more widening would fill small loops.
+# In the frame's pixels. Bolder lines are left alone; more widening would fill small loops.
 THINNEST, WIDENED = 1.8, 2.1
 
 
