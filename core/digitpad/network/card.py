@@ -37,6 +37,7 @@ class Recipe:
     smoothing: float = 0.0  # the share of a target that is spread over all ten digits
     synthetic: int = 0  # generated digits that join the data
     non_digits: int = 0  # generated letters, signs and doodles that join the data
+    generated_share: float = 0.6  # of those two kinds, how many an epoch takes for each real digit
 
     def __post_init__(self) -> None:
         _check_whole("the number of epochs", self.epochs, 1, MAX_EPOCHS)
@@ -52,6 +53,8 @@ class Recipe:
             raise SettingError(f"unknown activation or loss: {self.activation}, {self.loss}")
         if not (0 <= self.augmentation <= 10 and 0 <= self.smoothing < 1):
             raise SettingError("the augmentation or the smoothing is out of its range")
+        if not 0 <= self.generated_share <= 10:
+            raise SettingError("the share of generated frames is out of its range")
         _check_whole("the number of hidden layers", len(self.hidden), 0, MAX_LAYERS)
         for width in self.hidden:
             _check_whole("a hidden layer's size", width, 1, MAX_WIDTH)

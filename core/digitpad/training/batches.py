@@ -10,15 +10,13 @@ from digitpad.network.card import CLASSES, Recipe
 from digitpad.training.augment import Warps
 from digitpad.training.pool import Pool
 
-GENERATED_SHARE = 0.6  # an epoch's generated frames for each real one; more would drown them
-
 
 class Batches:
     def __init__(
         self, pool: Pool, recipe: Recipe, generator: Generator, device: torch.device
     ) -> None:
         self.real = pool.real
-        self.generated = min(len(pool.labels) - pool.real, int(pool.real * GENERATED_SHARE))
+        self.generated = min(len(pool.labels) - pool.real, int(pool.real * recipe.generated_share))
         self.recipe, self.generator = recipe, generator
         self.frames = torch.from_numpy(pool.frames).to(device)
         self.targets = _target_of_each_label(recipe)[torch.from_numpy(pool.labels)].to(device)

@@ -34,11 +34,12 @@ PRESETS = {
     "best": replace(
         _QUICK,
         preset="best",
-        epochs=180,
+        epochs=215,
         lr=0.02,
         augmentation=1.0,
         synthetic=160_000,
         non_digits=48_000,
+        generated_share=0.35,  # a long run learns them anyway, and MNIST gains from the room
     ),
 }
 PRESET_SUMMARIES = {
