@@ -1,4 +1,4 @@
-"""Other ways to train the same network. Each gives (seconds, test accuracy) after every epoch.
+"""Other ways to train the same network. Each gives its seconds and its test accuracy.
 
 The clock covers loading and preparing the data, and leaves out imports.
 """
@@ -7,7 +7,6 @@ import shutil
 import tempfile
 import time
 import warnings
-from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
@@ -21,7 +20,6 @@ from digitpad.network.card import CLASSES, HIDDEN, INPUTS
 from digitpad.training.datasets import load_mnist
 from digitpad_assets import MNIST
 
-Curve = Iterator[tuple[float, float]]
 torch.optim.SGD([torch.zeros(1)])  # the first optimizer imports two seconds' worth of modules
 
 
@@ -54,7 +52,7 @@ def _right(network: nn.Module, inputs, labels) -> int:
     return int((network(inputs).argmax(dim=1) == labels).sum())
 
 
-def tutorial(seed: int, epochs: int = 10) -> Curve:
+def tutorial(seed: int, epochs: int) -> tuple[float, float]:
     """The classic recipe on torchvision's DataLoader."""
     with tempfile.TemporaryDirectory() as root:
         shutil.copytree(MNIST, Path(root, "MNIST", "raw"))
@@ -70,10 +68,10 @@ def tutorial(seed: int, epochs: int = 10) -> Curve:
         for batch in train:
             _step(network, optimizer, *batch)
         right = sum(_right(network, *batch) for batch in test)
-        yield time.perf_counter() - started, right / len(test.dataset)
+    return time.perf_counter() - started, right / len(test.dataset)
 
 
-def scikit_learn(seed: int, epochs: int) -> Curve:
+def scikit_learn(seed: int, epochs: int) -> tuple[float, float]:
     """MLPClassifier with its default Adam."""
     warnings.simplefilter("ignore")
     started = time.perf_counter()
@@ -81,11 +79,11 @@ def scikit_learn(seed: int, epochs: int) -> Curve:
     classifier = MLPClassifier(HIDDEN, random_state=seed)
     for _ in range(epochs):
         classifier.partial_fit(inputs, labels, classes=range(CLASSES))
-        accuracy = classifier.score(test_inputs, test_labels)
-        yield time.perf_counter() - started, accuracy
+    accuracy = classifier.score(test_inputs, test_labels)
+    return time.perf_counter() - started, accuracy
 
 
-def hand_tuned(seed: int, epochs: int) -> Curve:
+def hand_tuned(seed: int, epochs: int) -> tuple[float, float]:
     """Float32 PyTorch with resident data, fused Adam, a one-cycle rate and batches of 256."""
     started = time.perf_counter()
     inputs, labels, *test = _tensors()
@@ -99,4 +97,4 @@ def hand_tuned(seed: int, epochs: int) -> Curve:
             _step(network, optimizer, inputs[rows], labels[rows])
             schedule.step()
     accuracy = _right(network, *test) / len(test[1])
-    yield time.perf_counter() - started, accuracy
+    return time.perf_counter() - started, accuracy

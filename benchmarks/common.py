@@ -6,7 +6,6 @@ import platform
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +13,14 @@ from typing import Any, NamedTuple
 from digitpad.runtime import share_cores_politely
 
 DIGITPAD = (sys.executable, "-m", "digitpad")
+# A child inherits its parent's peak in memory, so a small process starts it and takes the measures.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print("", time.perf_counter() - started, peak, file=sys.stderr)
+"""
 
 
 class Run(NamedTuple):
@@ -45,17 +52,12 @@ def row(measure: str, figure: str, target: str = "") -> None:
 
 def command(*words: object, environment: dict[str, str] | None = None) -> Run:
     """Run a program to its end. It must succeed."""
-    started = time.perf_counter()
-    with tempfile.TemporaryFile("w+") as errors:
-        process = subprocess.Popen(
-            list(map(str, words)), stdout=subprocess.PIPE, stderr=errors, text=True, env=environment
-        )
-        stdout, _ = process.stdout.read(), process.stdout.close()
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            errors.seek(0)
-            raise SystemExit(f"{words} failed:\n{errors.read()}")
-    return Run(time.perf_counter() - started, usage.ru_maxrss / 1024, stdout)
+    launcher = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, words)]
+    done = subprocess.run(launcher, capture_output=True, text=True, env=environment)
+    if done.returncode:
+        raise SystemExit(f"{words} failed:\n{done.stderr}")
+    seconds, kilobytes = map(float, done.stderr.split()[-2:])
+    return Run(seconds, kilobytes / 1024, done.stdout)
 
 
 def finish(events: Generator[Any, None, Any]) -> Any:

@@ -29,6 +29,7 @@ def _evaluate(*options: object) -> dict:
 
 
 def _score(data: Path, *options: object) -> None:
+    """The targets shown are the built-in model's."""
     outcomes = []
     for name, target in INK_SETS.items():
         pairs = zip(_read(data, name, *options), _lines(data, name), strict=True)

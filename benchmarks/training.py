@@ -1,4 +1,4 @@
-"""Training time and accuracy beside three baselines, all in one run. About 15 minutes.
+"""Training time and accuracy beside three baselines, all in one run. About 20 minutes.
 
 Times cover loading and preparing the data and leave out imports. Figures are means of three seeds.
 """
@@ -7,14 +7,17 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable
 from functools import cache
 from itertools import count, pairwise
 from statistics import fmean
 
 from common import DIGITPAD, command, finish, main, row
+from digitpad.runtime import share_cores_politely
 from digitpad.training.presets import NO_SYNTHETIC, PRESETS, make_recipe
 
+Result = tuple[float, float]  # seconds, and accuracy on the test set
+
+UNTOUCHED = dict(os.environ)  # before Digitpad's settings for threads, which baselines lack
 SEEDS = (0, 1, 2)
 TUTORIAL_ACCURACY = 0.976
 # The shortest run that matches the tutorial: `--preset quick --epochs 1 --no-synthetic`.
@@ -27,12 +30,17 @@ TARGETS = {  # the accuracy, and the time as a share of the tutorial's
 }
 
 
-def _mean(run: Callable[[int], tuple[float, float]]) -> tuple[float, float]:
-    seconds, accuracies = zip(*map(run, SEEDS), strict=True)
+def _mean(module: str, call: str, environment: dict[str, str], seeds: tuple = SEEDS) -> Result:
+    """Run `module.call` for each `seed`, in a fresh process, so that nothing is warmed up."""
+    environment = environment | {"PYTHONPATH": sys.path[0]}
+    codes = (f"import {module}; seed = {seed}; print(*{module}.{call})" for seed in seeds)
+    runs = (command(sys.executable, "-c", code, environment=environment) for code in codes)
+    seconds, accuracies = zip(*(map(float, run.stdout.split()) for run in runs), strict=True)
     return fmean(seconds), fmean(accuracies)
 
 
-def _ours(**settings: object) -> tuple[float, float]:
+def run_ours(**settings: object) -> Result:
+    share_cores_politely()
     import torch
 
     from digitpad.training.datasets import load_mnist
@@ -43,40 +51,32 @@ def _ours(**settings: object) -> tuple[float, float]:
     return time.perf_counter() - started, model.card.accuracy
 
 
+def _ours(settings: dict, seeds: tuple = SEEDS, **variables: str) -> Result:
+    return _mean("training", f"run_ours(seed=seed, **{settings})", UNTOUCHED | variables, seeds)
+
+
 @cache
-def _tutorial() -> tuple[float, float]:
-    from baselines import tutorial
-
-    return _mean(lambda seed: list(tutorial(seed))[-1])
+def _baseline(name: str, epochs: int) -> Result:
+    return _mean("baselines", f"{name}(seed, {epochs})", UNTOUCHED)
 
 
-def _fewest_epochs(baseline: Callable, accuracy: float) -> tuple[float, float]:
-    for epochs in count(1):
-        result = _mean(lambda seed, epochs=epochs: list(baseline(seed, epochs))[-1])
-        if result[1] >= accuracy or epochs == 10:
-            return result
-    raise AssertionError
-
-
-def _show(name: str, result: tuple[float, float], target: str = "") -> None:
+def _show(name: str, result: Result, target: str = "") -> None:
     seconds, accuracy = result
-    ratio = _tutorial()[0] / seconds
+    ratio = _baseline("tutorial", 10)[0] / seconds
     share = f"T/{ratio:.1f}" if ratio >= 1 else f"{1 / ratio:.2f} T"
     row(name, f"{seconds:6.2f} s  {share:<7} {100 * accuracy:.2f} %", target)
 
 
 def baselines() -> None:
     """The baselines, and our shortest run that matches the tutorial"""
-    from baselines import hand_tuned, scikit_learn
-
-    _show("T: the tutorial on a DataLoader", _tutorial())
+    _show("T: the tutorial on a DataLoader", _baseline("tutorial", 10))
     fastest = []
-    for name, baseline in (("scikit-learn", scikit_learn), ("hand-tuned PyTorch", hand_tuned)):
-        result = _fewest_epochs(baseline, TUTORIAL_ACCURACY)
-        _show(f"{name}, fewest epochs to 97.6 %", result)
-        fastest.append(result[0])
-    _show("hand-tuned PyTorch, 12 epochs", _mean(lambda seed: next(hand_tuned(seed, 12))))
-    ours = _mean(lambda seed: _ours(**SHORTEST, seed=seed))
+    for name in ("scikit_learn", "hand_tuned"):
+        epochs = next(n for n in count(1) if _baseline(name, n)[1] >= TUTORIAL_ACCURACY or n == 12)
+        _show(f"{name}, the {epochs} epochs to 97.6 %", _baseline(name, epochs))
+        fastest.append(_baseline(name, epochs)[0])
+    _show("hand_tuned, 12 epochs", _baseline("hand_tuned", 12))
+    ours = _ours(SHORTEST)
     _show("quick, one epoch, no synthetic", ours, "97.6 % in T/50")
     row("against the fastest baseline", f"{min(fastest) / ours[0]:.1f} times faster", "2.5")
 
@@ -85,19 +85,14 @@ def presets() -> None:
     """The presets"""
     for preset, (accuracy, share) in TARGETS.items():
         limit = f"T/{1 / share:.0f}" if share < 1 else f"{share} T"
-        result = _mean(lambda seed, preset=preset: _ours(preset=preset, seed=seed))
-        _show(preset, result, f"{100 * accuracy:.1f} % in {limit}")
+        _show(preset, _ours({"preset": preset}), f"{100 * accuracy:.1f} % in {limit}")
 
 
 def without_bfloat16() -> None:
-    """The presets in float32, with the matrix library held to AVX2 (seed 0)"""
-    environment = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
-    for settings in (SHORTEST, *({"preset": name} for name in ("quick", "standard", "best"))):
-        code = f"import training; print(*training._ours(**{settings}))"
-        environment["PYTHONPATH"] = sys.path[0]
-        run = command(sys.executable, "-c", code, environment=environment)
-        seconds, accuracy = map(float, run.stdout.split())
-        _show("shortest" if settings is SHORTEST else settings["preset"], (seconds, accuracy), "twice the times")
+    """In float32, with the matrix library held to AVX2 (seed 0)"""
+    runs = {"shortest": SHORTEST} | {n: {"preset": n} for n in ("quick", "standard", "best")}
+    for name, settings in runs.items():
+        _show(name, _ours(settings, (0,), ONEDNN_MAX_CPU_ISA="AVX2"), "twice the time")
 
 
 def overheads() -> None:
@@ -123,7 +118,7 @@ def overheads() -> None:
         "reading MNIST": clock[1] - clock[0],
         "synthetic handwriting": clock[-steps - 2] - clock[1],
         "the bank of warps": clock[-steps - 1] - clock[-steps - 2],
-        "the projection, the first weights and the first batch": clock[-steps] - clock[-steps - 1],
+        "the projection, the start and the first batch": clock[-steps] - clock[-steps - 1],
     }
     for stage, seconds in stages.items():
         row(stage, f"{seconds:.2f} s")
@@ -135,7 +130,7 @@ def overheads() -> None:
         ("those of the projected network", (COMPONENTS, *recipe.sizes[1:])),
     ):
         seconds = _products(sizes, recipe.batch_size, precision)
-        row(name, f"{1000 * seconds:.2f} ms in {precision}", "")
+        row(name, f"{1000 * seconds:.2f} ms in {precision}")
 
 
 def _products(sizes: tuple[int, ...], batch: int, precision: object, rounds: int = 200) -> float:
@@ -160,10 +155,10 @@ def _products(sizes: tuple[int, ...], batch: int, precision: object, rounds: int
 
 def sharing() -> None:
     """Beside a busy process, and in memory"""
-    alone = _ours(preset="standard")[0]
+    alone = _ours({"preset": "standard"}, (0,))[0]
     with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
         try:
-            beside = _ours(preset="standard")[0]
+            beside = _ours({"preset": "standard"}, (0,))[0]
         finally:
             busy.kill()
     row("standard beside a busy process", f"{beside / alone:.2f} times as long", "2.5")
@@ -176,9 +171,9 @@ def sharing() -> None:
 def experiments() -> None:
     """Other networks and losses"""
     for loss in ("cross-entropy", "hinge", "one-vs-rest"):
-        seconds, accuracy = _ours(preset="classic", hidden=(), loss=loss)
+        seconds, accuracy = _ours({"preset": "classic", "hidden": (), "loss": loss}, (0,))
         row(f"classic, linear, {loss}", f"{seconds:6.2f} s  {100 * accuracy:.2f} %", "90 %")
-    seconds, accuracy = _ours(preset="quick", activation="sigmoid")
+    seconds, accuracy = _ours({"preset": "quick", "activation": "sigmoid"}, (0,))
     row("quick, sigmoid", f"{seconds:6.2f} s  {100 * accuracy:.2f} %", "95 %")
 
 

@@ -1,15 +1,29 @@
 """Process-wide set-up for the window and the commands, to be done before torch is imported."""
 
 import os
+import sys
+import time
+from pathlib import Path
+
+# How long an idle maths thread spins before it sleeps. Spinning is quickest while every thread has
+# a core, but when another program takes one, it holds up the very thread that it is waiting for.
+SPINS_ALONE, SPINS_IN_COMPANY = "3000", "700"
+GLANCES, GLANCE_SECONDS = 4, 0.001
 
 
 def share_cores_politely() -> None:
-    """Make idle maths threads sleep soon.
-
-    By default they spin for milliseconds, and when another program takes a core, the spinning
-    thread holds up the one that it is waiting for.
-    """
-    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+    """Make idle maths threads sleep soon. By default they spin for milliseconds."""
+    if sys.platform == "linux":
+        os.environ.setdefault("GOMP_SPINCOUNT", SPINS_IN_COMPANY if _in_company() else SPINS_ALONE)
     os.environ.setdefault("KMP_BLOCKTIME", "1")
     # NumPy's matrices here are tiny; its own pool of threads would only compete with torch's.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def _in_company() -> bool:
+    """Whether, at each of a few glances, some other thread on the machine is running."""
+    for _ in range(GLANCES):
+        if Path("/proc/loadavg").read_text().split()[3].startswith(("0/", "1/")):
+            return False
+        time.sleep(GLANCE_SECONDS)
+    return True

@@ -25,11 +25,12 @@ PRESETS = {
     "standard": replace(
         _QUICK,
         preset="standard",
-        epochs=18,
+        epochs=19,
         lr=0.035,
         augmentation=0.9,
-        synthetic=60_000,
-        non_digits=18_000,
+        synthetic=50_000,
+        non_digits=15_000,
+        generated_share=0.5,
     ),
     "best": replace(
         _QUICK,

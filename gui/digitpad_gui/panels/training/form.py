@@ -91,7 +91,9 @@ class RecipeForm(QWidget):
         self.problem = Banner("error")
         self.settings = QWidget()
         self.settings.setVisible(False)
-        last_row = row("Data", self.data_button, self.use_synthetic, self.use_samples, STRETCH, self.reset)
+        last_row = row(
+            "Data", self.data_button, self.use_synthetic, self.use_samples, STRETCH, self.reset
+        )
         column(self.settings, self._grid(), last_row)
         first_row = row("Preset", self.preset, STRETCH, self.more)
         column(self, first_row, self.summary, self.settings, self.problem)
