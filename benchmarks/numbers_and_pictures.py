@@ -1,10 +1,9 @@
-"""Measure reading against its targets: python benchmarks/numbers_and_pictures.py DATA [PART...].
+"""Measure reading against its targets.
 
 Accuracy, throughput and memory go through the `digitpad read` command, and latency through
 `Recognizer`. Run it on an idle machine.
 """
 
-import argparse
 import csv
 import io
 import json
@@ -18,12 +17,14 @@ from collections.abc import Callable, Iterable
 from difflib import SequenceMatcher
 from itertools import cycle, islice
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile, mkdtemp
 from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image
 
+from common import DIGITPAD, main, row
+from digitpad.storage import home
 from paper import KINDS, make_photo, real_digits
 
 PAGES_PER_KIND = 30
@@ -37,7 +38,7 @@ class Run(NamedTuple):
 
 
 def read(*arguments: object) -> Run:
-    command = [sys.executable, "-m", "digitpad", "read", "--json", *map(str, arguments)]
+    command = [*DIGITPAD, "read", "--json", *map(str, arguments)]
     with TemporaryFile() as output, subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert process.stdout
         output.write(process.stdout.readline())
@@ -54,10 +55,6 @@ def read(*arguments: object) -> Run:
             for line in map(json.loads, output)
         ]
     return Run(results, finished - started, peak)
-
-
-def report(measure: str, found: str, target: str = "") -> None:
-    print(f"{measure:<58}{found:>24}   {target and f'target: {target}'}", flush=True)
 
 
 def share(right: Iterable[bool]) -> str:
@@ -85,64 +82,63 @@ def median_seconds(work: Callable[[], object], repeats: int = 7) -> float:
     return statistics.median(times)
 
 
-def accuracy(data: Path, scratch: Path) -> None:
+def accuracy(data: Path) -> None:
     path = data / "ink" / "numbers.jsonl"
     labels = [json.loads(line)["label"] for line in path.read_text().splitlines()]
     pairs = list(zip(labels, read(path).results, strict=True))
-    report("ink/numbers, text exact", share(r["text"] == label for label, r in pairs), "95%")
-    report("ink/numbers, by top class", share(r["top"] == label for label, r in pairs))
+    row("ink/numbers, text exact", share(r["text"] == label for label, r in pairs), "95%")
+    row("ink/numbers, by top class", share(r["top"] == label for label, r in pairs))
     for name in ("canvas", "usps"):
         for option, key in (((), "text"), (("--single",), "top")):
             results = read(data / "images" / name, *option).results
             right = share(r[key] == Path(r["source"]).parent.name for r in results)
             has_target = bool(option) == (name == "usps")
             what = "--single, by top class" if option else "text exact"
-            report(f"images/{name}, {what}", right, "98.5%" * has_target)
+            row(f"images/{name}, {what}", right, "98.5%" * has_target)
 
     texts = {Path(r["source"]).name: r["text"] or "" for r in read(data / "photos").results}
     whole, crops = [], []
     with (data / "photos" / "labels.csv").open(encoding="utf-8") as file:
-        for row in csv.DictReader(file):
-            pair = row["text"].replace("|", "\n"), texts[row["file"]]
-            (crops if "crop" in row["kind"] else whole).append(pair)
-    report("photos, whole pictures, digits", digits_right(whole), "98%")
-    report("photos, whole pictures, text exact", share(a == b for a, b in whole), "13")
-    report("photos, crops, text exact", share(a == b for a, b in crops), "90%")
+        for entry in csv.DictReader(file):
+            pair = entry["text"].replace("|", "\n"), texts[entry["file"]]
+            (crops if "crop" in entry["kind"] else whole).append(pair)
+    row("photos, whole pictures, digits", digits_right(whole), "98%")
+    row("photos, whole pictures, text exact", share(a == b for a, b in whole), "13")
+    row("photos, crops, text exact", share(a == b for a, b in crops), "90%")
     opened = (not result["error"] for result in read(data / "pngsuite").results)
-    report("pngsuite, files that open", share(opened), "all")
+    row("pngsuite, files that open", share(opened), "all")
 
 
-def generated(data: Path, scratch: Path) -> None:
+def generated(data: Path) -> None:
     labels = []
     for seed in range(FIRST_PAGE, FIRST_PAGE + PAGES_PER_KIND * len(KINDS)):
         photo = make_photo(data, seed)
-        (scratch / f"{seed}.jpg").write_bytes(photo.jpeg)
+        (home() / f"{seed}.jpg").write_bytes(photo.jpeg)
         labels.append((photo.kind, photo.text))
     by_kind = defaultdict(list)
-    for (kind, text), result in zip(labels, read(scratch).results, strict=True):
+    for (kind, text), result in zip(labels, read(home()).results, strict=True):
         by_kind[kind].append((text, result["text"] or ""))
     for kind, pairs in by_kind.items():
-        report(f"generated pages, {kind}, text exact", share(a == b for a, b in pairs))
+        row(f"generated pages, {kind}, text exact", share(a == b for a, b in pairs))
     everything = [pair for pairs in by_kind.values() for pair in pairs]
-    report("generated pages, all, text exact", share(a == b for a, b in everything))
-    report("generated pages, all, characters", digits_right(everything))
+    row("generated pages, all, text exact", share(a == b for a, b in everything))
+    row("generated pages, all, characters", digits_right(everything))
 
 
-def throughput(data: Path, scratch: Path) -> None:
+def throughput(data: Path) -> None:
     def measure(name: str, target: str, *arguments: object) -> None:
         run = read(*arguments)
         found = f"{len(run.results) / run.seconds:,.0f}/s, {run.megabytes:.0f} MB"
-        report(f"{len(run.results):,} {name}", found, target)
+        row(f"{len(run.results):,} {name}", found, target)
 
     def repeated_lines(name: str, count: int) -> Path:
         lines = (data / "ink" / f"{name}.jsonl").read_bytes().splitlines(keepends=True)
-        with (scratch / "ink.jsonl").open("wb") as file:
+        with (home() / "ink.jsonl").open("wb") as file:
             file.writelines(islice(cycle(lines), count))
-        return scratch / "ink.jsonl"
+        return home() / "ink.jsonl"
 
     def repeated_files(pattern: str, count: int) -> Path:
-        folder = Path(scratch, str(len(list(scratch.iterdir()))))
-        folder.mkdir()
+        folder = Path(mkdtemp(dir=home()))
         for index, file in enumerate(islice(cycle(sorted(data.glob(pattern))), count)):
             (folder / f"{index}{file.suffix}").symlink_to(file.resolve())
         return folder
@@ -157,7 +153,7 @@ def throughput(data: Path, scratch: Path) -> None:
     measure("ink numbers, 2.6 digits each", "", repeated_lines("numbers", 20_000))
 
 
-def latency(data: Path, scratch: Path) -> None:
+def latency(data: Path) -> None:
     from digitpad import Recognizer
 
     recognizer, rng = Recognizer(), np.random.default_rng(0)
@@ -165,10 +161,10 @@ def latency(data: Path, scratch: Path) -> None:
         page = Image.open(io.BytesIO(make_photo(data, KINDS.index(kind)).jpeg))
         pixels = np.asarray(page.resize((4032, 3024), Image.Resampling.BICUBIC), np.int16)
         noisy = (pixels + rng.integers(-6, 7, pixels.shape, np.int16)).clip(0, 255)
-        path = scratch / "photo.jpg"
+        path = home() / "photo.jpg"
         Image.fromarray(noisy.astype(np.uint8)).save(path, quality=90)
         seconds = median_seconds(lambda path=path: recognizer.read(path))
-        report(f"a 12-megapixel JPEG, {kind} paper", f"{seconds:.3f} s", "0.3 s")
+        row(f"a 12-megapixel JPEG, {kind} paper", f"{seconds:.3f} s", "0.3 s")
 
     strokes = []
     for place, digit in enumerate(real_digits(data)[:21]):
@@ -182,25 +178,9 @@ def latency(data: Path, scratch: Path) -> None:
             growing = [*strokes[:done], strokes[done][:end]]
             moves.append(1000 * median_seconds(lambda ink=growing: reader.read(ink), 1))
     found = f"{statistics.median(moves):.1f} ms, {max(moves):.1f} ms"
-    report("a pen move with 20 digits, median and worst", found, "16 ms")
-
-
-# A child's peak memory counts its parent's, so the part that loads torch here comes last.
-PARTS = {part.__name__: part for part in (accuracy, throughput, generated, latency)}
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of ink/, images/, photos/, pngsuite/")
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}")
-    options = parser.parse_args()
-    if unknown := set(options.parts) - PARTS.keys():
-        parser.error(f"no part is called {unknown.pop()}")
-    for name, part in PARTS.items():
-        if name in options.parts or not options.parts:
-            with TemporaryDirectory() as scratch:
-                part(options.data, Path(scratch))
+    row("a pen move with 20 digits, median and worst", found, "16 ms")
 
 
 if __name__ == "__main__":
-    main()
+    # A child's peak memory counts its parent's, so the section that loads torch here comes last.
+    main([accuracy, throughput, generated, latency], needs_data=True)

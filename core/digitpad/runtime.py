@@ -1,8 +1,8 @@
 """Process-wide set-up for the window and the commands, to be done before torch is imported."""
 
 import os
-import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 # How long an idle maths thread spins before it sleeps. Spinning is quickest while every thread has
@@ -13,7 +13,7 @@ GLANCES, GLANCE_SECONDS = 4, 0.001
 
 def share_cores_politely() -> None:
     """Make idle maths threads sleep soon. By default they spin for milliseconds."""
-    if sys.platform == "linux":
+    with suppress(OSError):  # only Linux says what is running, and only it uses this variable
         os.environ.setdefault("GOMP_SPINCOUNT", SPINS_IN_COMPANY if _in_company() else SPINS_ALONE)
     os.environ.setdefault("KMP_BLOCKTIME", "1")
     # NumPy's matrices here are tiny; its own pool of threads would only compete with torch's.

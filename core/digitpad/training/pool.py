@@ -53,7 +53,7 @@ def mix_pool(
         share, one_share = (
             (ADAPTING_SHARE, ONE_ADAPTING_SHARE) if adapting else (SAMPLES_SHARE, ONE_SAMPLE_SHARE)
         )
-        vouched = len(samples) / (len(samples) + 2)  # a lone sample has none to vouch for it
+        vouched = len(samples) / (len(samples) + 1)  # a lone sample has none to vouch for it
         copies = max(1, round(len(order) * min(share / len(samples), one_share * vouched)))
     non_digits = recipe.non_digits if recipe.learns_non_digits else 0
     parts = chain(

@@ -16,7 +16,7 @@ from digitpad.ink.pictures.morphology import Raster
 NARROWEST_PAIR = 0.6  # two touching digits are wider than this
 PLAINLY_ONE = 1.15  # a narrower mark that the network is sure of is left whole
 CONFIDENT = 0.9
-LEGIBLE = 0.7  # the least top probability of a part, so that a word is not cut into digits
+LEGIBLE = 0.9  # the least top probability of a part, so that a word is not cut into digits
 LONGEST = 10.0  # a longer mark is a word or a drawing
 WIDEST_DIGIT, FULL_WIDTH, WIDE_COST = 1.6, 0.8, 5.0
 LOWEST_DIGIT = 0.45
