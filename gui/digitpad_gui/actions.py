@@ -80,6 +80,7 @@ class Actions:
     def _add_file_menu(self, menu: QMenu) -> None:
         window, session, opener = self._window, self._session, self._window.opener
         self.open = _add(menu, "&Open pictures…", opener.ask_for_pictures, Key.Open, short="Open…")
+        self.open_folder = _add(menu, "Open a &folder of pictures…", opener.ask_for_folder)
         menu.addSeparator()
         self.open_model = _add(menu, "Open a &model…", opener.ask_for_models, "Ctrl+Shift+O")
         save, export = model_files.ask_to_save, model_files.ask_to_export

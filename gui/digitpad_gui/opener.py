@@ -12,6 +12,7 @@ from digitpad.ink.pictures import PICTURE_SUFFIXES
 from digitpad.network.modelfile import MODEL_SUFFIX
 from digitpad_gui.pictures import PictureReader
 from digitpad_gui.session import Session
+from digitpad_gui.widgets.choosers import choose_folder
 
 _PATTERNS = " ".join(f"*{suffix}" for suffix in (*PICTURE_SUFFIXES, INK_SUFFIX))
 PICTURES = f"Pictures and ink files ({_PATTERNS});;All files (*)"
@@ -26,6 +27,9 @@ class Opener:
 
     def ask_for_pictures(self) -> None:
         self._ask("Open pictures", PICTURES, self.open_paths)
+
+    def ask_for_folder(self) -> None:
+        choose_folder(self._parent, "Open a folder", lambda path: self.open_paths([path]))
 
     def ask_for_models(self) -> None:
         self._ask("Open a model", MODELS, self._open_models)

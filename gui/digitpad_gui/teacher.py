@@ -158,7 +158,7 @@ class Teacher(QObject):
             self.session.adopt(event.model_id, event.model)
             if not self._is_wanted:
                 self.session.notify(
-                    f"“{card.name}” has learned from {counted(card.samples, 'sample')} of yours."
+                    f"“{card.name}” is updated with {counted(card.samples, 'sample')} of yours."
                     if card.parent
                     else "No samples are left, so the model is as it was before."
                 )

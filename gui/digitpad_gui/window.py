@@ -29,6 +29,7 @@ LAZY_TABS = {
 }
 TABS = ["Training", *LAZY_TABS]
 FIRST_SIZE = QSize(1272, 688)  # with its frame and title bar, this fits 1280x720
+NOTICE_LINE = 9  # lines of text from the top: over a tab's caption, and clear of its controls
 SHARES = [530, 710]  # of the width, for the pad's side and the tabs'
 NOTICE_WIDTH = 640
 
@@ -119,7 +120,8 @@ class Window(QMainWindow):
     def resizeEvent(self, event: QEvent) -> None:
         width = min(NOTICE_WIDTH, self.width() // 2)
         margin = 2 * theme.MARGIN
-        self.notices.place(QRect(self.width() - width - margin, 0, width, self.height() - margin))
+        top = NOTICE_LINE * self.fontMetrics().height()
+        self.notices.place(QRect(self.width() - width - margin, top, width, self.height() - top))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if self.opener.can_open(event.mimeData()):

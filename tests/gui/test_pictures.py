@@ -121,3 +121,10 @@ def test_too_many_pictures_are_cut_short_with_a_notice(window, show, picture, mo
     monkeypatch.setattr(pictures, "MAX_PAGES", 2)
     show(picture, picture, picture)
     assert len(window.session.desk.pages) == 2 and "first 2" in window.notices.texts[0]
+
+
+def test_the_file_menu_opens_a_folder(window, picture, idle):
+    window.commands.open_folder.trigger()
+    answer_dialog(window, picture.parent)
+    idle()
+    assert window.workbench.transcript.text.toPlainText() == "352"

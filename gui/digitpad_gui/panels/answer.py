@@ -100,7 +100,7 @@ class AnswerPanel(QFrame):
         else:
             detail = {
                 Verdict.SURE: f"Sure, {percent(digit.probabilities[digit.digit])}",
-                Verdict.UNSURE: "Unsure",
+                Verdict.UNSURE: f"Unsure, {percent(digit.probabilities[digit.digit])}",
                 Verdict.NOT_A_DIGIT: f"Nearest: {digit.digit}",
             }
             self.answer.show_answer(digit.summary, detail[digit.verdict], digit.verdict)

@@ -76,13 +76,13 @@ class Notices:
         self._remove(*self._banners)
 
     def place(self, area: QRect) -> None:
-        """Stack them at the foot of `area`, with the newest lowest."""
-        self._area, bottom = area, area.bottom()
-        for banner in reversed(self._banners.values()):
+        """Stack them from the top of `area`, with the newest lowest."""
+        self._area, top = area, area.top()
+        for banner in self._banners.values():
             height = banner.heightForWidth(area.width())
-            banner.setGeometry(area.left(), bottom - height, area.width(), height)
+            banner.setGeometry(area.left(), top, area.width(), height)
             banner.raise_()
-            bottom -= height + theme.GAP
+            top += height + theme.GAP
 
     def _remove(self, *texts: str) -> None:
         for text in texts:

@@ -23,6 +23,9 @@ class Plot(pg.PlotWidget):
         self.plotItem.setMouseEnabled(x=False, y=False)
         self.plotItem.hideButtons()
         self.plotItem.showGrid(y=True, alpha=0.15)
+        for side in self._labels:
+            # Once, before there is a label: a later call would rescale the numbers on the axis.
+            self.plotItem.getAxis(side).enableAutoSIPrefix(False)
         self._restyle()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -36,7 +39,6 @@ class Plot(pg.PlotWidget):
         self.setBackground(colours.paper)
         for side, text in self._labels.items():
             axis = self.plotItem.getAxis(side)
-            axis.enableAutoSIPrefix(False)
             axis.setStyle(tickFont=theme.font(0.85), maxTickLevel=1)
             axis.setPen(colours.neutral)
             axis.setTextPen(colours.muted)

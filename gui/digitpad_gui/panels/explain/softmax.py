@@ -97,7 +97,7 @@ class SoftmaxFigure(SubjectFigure):
         for place, (title, formula, values) in zip(middles, between, strict=True):
             sketch.titled(cell(place, head), title, formula, RIGHT)
             self._draw_numbers(sketch, place, [tabular(value, PLACES) for value in values])
-        sketch.titled(cell(exponentials, head), "Positive", f"exp({exponent})", LEFT)
+        sketch.titled(cell(exponentials, head), "Positive", f"exp({exponent})", RIGHT)
         shares = steps.exponentials / steps.exponentials.max()
         self._draw_bars(sketch, exponentials.adjusted(0, 0, -AMOUNT_WIDTH, 0), shares)
         self._draw_numbers(sketch, exponentials, [amount(e) for e in steps.exponentials])
