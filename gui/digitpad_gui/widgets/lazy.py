@@ -1,6 +1,8 @@
 """A place for a widget that is slow to import, which costs nothing until it is first seen."""
 
+from functools import cache
 from importlib import import_module
+from inspect import getmembers
 from pkgutil import resolve_name
 
 from PySide6.QtCore import Qt
@@ -10,6 +12,18 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from digitpad_gui import theme
 from digitpad_gui.session import Session
 from digitpad_gui.workers import Task
+
+
+@cache
+def finish_loading_qt() -> None:
+    """PySide makes each class at its first use, and importing pyqtgraph uses them all.
+
+    If a worker does that, the GUI thread can meet a half-made class, and the process crashes.
+    """
+    for name in "QtCore", "QtGui", "QtWidgets":
+        getmembers(import_module(f"PySide6.{name}"))
+    for name in "QtSvg", "QtOpenGL", "QtOpenGLWidgets", "QtTest":  # the rest that it imports
+        import_module(f"PySide6.{name}")
 
 
 class Lazy(QStackedWidget):
@@ -35,6 +49,7 @@ class Lazy(QStackedWidget):
             self._session.when_ready(self._import)  # the first answer must not wait behind this
 
     def _import(self) -> None:
+        finish_loading_qt()
         module = self._name.partition(":")[0]
         task = Task(lambda: import_module(module))
         task.finished.connect(self.build)
