@@ -101,7 +101,7 @@ class SoftmaxFigure(SubjectFigure):
         shares = steps.exponentials / steps.exponentials.max()
         self._draw_bars(sketch, exponentials.adjusted(0, 0, -AMOUNT_WIDTH, 0), shares)
         self._draw_numbers(sketch, exponentials, [amount(e) for e in steps.exponentials])
-        sketch.titled(cell(probabilities, head), "Probability", "p = exp ÷ sum", LEFT)
+        sketch.titled(cell(probabilities, head), "Probability", "p = exp ÷ sum", RIGHT)
         chances, width = steps.probabilities, AMOUNT_WIDTH if self.is_log else CHANCE_WIDTH
         self._draw_bars(sketch, probabilities.adjusted(0, 0, -width, 0), chances)
         texts = [amount(p) if self.is_log else fixed(p, 4) for p in chances]
