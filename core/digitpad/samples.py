@@ -69,11 +69,12 @@ class SampleStore:
         self.path = home() / "samples.sqlite"
 
     def all(self) -> list[Sample]:
-        """Oldest first. Rows that no longer match their ID are left out; `damaged` counts them."""
-        return [sample for sample in self._rows() if sample]
+        return self.read()[0]
 
-    def damaged(self) -> int:
-        return self._rows().count(None)
+    def read(self) -> tuple[list[Sample], int]:
+        """The samples, oldest first, and how many rows are left out for not matching their ID."""
+        rows = self._rows()
+        return [sample for sample in rows if sample], rows.count(None)
 
     def add(self, samples: Iterable[Sample]) -> None:
         """Keep the samples. One that is already kept takes the new label."""

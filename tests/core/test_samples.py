@@ -43,7 +43,7 @@ def test_a_changed_byte_costs_one_sample_and_is_counted(store):
     content[content.index(store.all()[4].frame.tobytes()) + 400] ^= 1
     store.path.write_bytes(content)
     assert [sample.label for sample in store.all()] == [0, 1, 2, 3, 5, 6, 7, 8, 9]
-    assert store.damaged() == 1
+    assert store.read()[1] == 1
 
 
 @pytest.mark.parametrize(

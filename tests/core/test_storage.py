@@ -44,7 +44,7 @@ def assert_whole(library, tiny_model):
     for entry in library.entries()[1:]:
         assert library.load(entry.id).fingerprint == tiny_model.fingerprint
     assert library.load_active()[2] == ""
-    assert SampleStore().damaged() == 0
+    assert SampleStore().read()[1] == 0
 
 
 @pytest.mark.parametrize("save", SAVES)

@@ -127,4 +127,4 @@ def test_a_random_walk_breaks_nothing_and_loses_nothing(open_window, tmp_path, t
         window.close()
     assert not caplog.records  # where a worker's unexpected error goes
     assert all(Library().load(entry.id) for entry in Library().entries())
-    assert not Library().load_active()[2] and not SampleStore().damaged()
+    assert not Library().load_active()[2] and not SampleStore().read()[1]

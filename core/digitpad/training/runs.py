@@ -51,10 +51,10 @@ def train_and_keep(
 
 
 def saved_samples() -> Generator[Event, None, list[Sample]]:
-    store = SampleStore()
-    if damaged := store.damaged():
+    samples, damaged = SampleStore().read()
+    if damaged:
         yield Note(f"{damaged} of your saved samples are damaged and left out.", is_warning=True)
-    return store.all()
+    return samples
 
 
 def _plan(dataset: Dataset, samples: list[Sample], device: torch.device) -> str:

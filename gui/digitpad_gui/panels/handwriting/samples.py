@@ -121,7 +121,7 @@ class SamplesPage(QWidget):
             if self._loading:
                 self._loading.abandon()
             store = self._teacher.store
-            self._loading = self._teacher.in_turn(lambda: (store.all(), store.damaged()))
+            self._loading = self._teacher.in_turn(store.read)
             self._loading.finished.connect(self._on_loaded)
             self._loading.failed.connect(self._on_unreadable)
 
