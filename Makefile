@@ -1,5 +1,9 @@
+# Any Python will do here: it only installs uv, which brings the one in .python-version.
 PYTHON ?= python3
+export PYTHON
 BIN := .venv/bin
+UV := sh scripts/uv.sh
+WANTED := $(shell cat .python-version)
 
 .PHONY: run test lint system-packages
 
@@ -16,15 +20,18 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 system-packages:
-	@PYTHON="$(PYTHON)" sh scripts/system-packages.sh
+	@sh scripts/system-packages.sh
 
-$(BIN)/pip: | system-packages
-	$(PYTHON) -m venv .venv
-
-.venv/installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --editable .
+# An environment of the right Python is kept, with whichever build of torch the user put there.
+.venv/python-$(WANTED): | system-packages
+	@$(BIN)/python --version 2>/dev/null | grep -qF "Python $(WANTED)." || \
+		$(UV) venv --clear --seed --python $(WANTED) .venv
 	@touch $@
 
-.venv/installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --editable ".[dev]"
+.venv/installed: pyproject.toml .venv/python-$(WANTED)
+	$(UV) pip install --python .venv --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml .venv/python-$(WANTED)
+	$(UV) pip install --python .venv --editable ".[dev]"
 	@touch $@ .venv/installed

@@ -41,7 +41,9 @@ def heavy() -> None:
     Library().choose("built-in")
     home, mnist = Path(os.environ["DIGITPAD_HOME"]), load_mnist().train
     for count in (30, 500, 5000):
-        SampleStore().add(map(Sample, mnist.labels[:count].tolist(), mnist.frames[:count]))
+        SampleStore().add(
+            map(Sample, mnist.labels[:count].tolist(), mnist.frames[:count], strict=False)
+        )
         SampleStore().export(home / "mine.jsonl")
         _time("teach", home / "mine.jsonl", name=f"teach, {count:,} samples", rounds=1)
 

@@ -164,7 +164,7 @@ def freezes() -> None:
     for number in range(1, 101):
         named = replace(model, card=replace(model.card, name=f"model {number}"))
         save_model(named, library.folder / f"{number}.safetensors")
-    SampleStore().add(map(Sample, digits.labels.tolist(), digits.frames))
+    SampleStore().add(map(Sample, digits.labels.tolist(), digits.frames, strict=False))
     with fresh_window() as window:
         session, freeze = window.session, lambda name, action: time_freeze(name, window, action)
         driver.draw(window, DIGITS[4])

@@ -7,13 +7,14 @@ project=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-"${PYTHON:-python3}" -m venv venv
+uv() { sh "$project/scripts/uv.sh" "$@"; }
+uv venv --quiet --python "$(cat "$project/.python-version")" venv
 export PATH="$work/venv/bin:$PATH" DIGITPAD_HOME="$work/home"
 if [ $# -eq 0 ]; then
-    pip wheel --quiet --no-deps "$project"
+    uv build --quiet --wheel --python venv --out-dir . "$project"
     set -- ./digitpad-*.whl
 fi
-pip install --quiet "$1"
+uv pip install --quiet --python venv "$1"
 
 echo '{"strokes": [[[0, 0], [62, 0], [24, 100]]]}' >seven.jsonl
 test "$(digitpad read seven.jsonl)" = 7

@@ -19,7 +19,9 @@ IMAGES = Path(__file__).parents[1] / "docs" / "images"
 
 def lines(*corners):
     """A stroke with a point every few units, as a mouse would give it."""
-    return np.concatenate(list(map(np.linspace, corners, corners[1:], [12] * len(corners))))
+    return np.concatenate(
+        list(map(np.linspace, corners, corners[1:], [12] * len(corners), strict=False))
+    )
 
 
 def doubtful_seven(recognizer, probability):

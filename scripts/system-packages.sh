@@ -7,7 +7,7 @@ command -v apt-get >/dev/null && command -v dpkg-query >/dev/null || exit 0
 wanted="libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0
 libxcb-render-util0 libxcb-shape0 libxkbcommon-x11-0 libxkbcommon0 libegl1 libgl1 libglib2.0-0
 libdbus-1-3 libfontconfig1 fonts-dejavu-core $*"
-"${PYTHON:-python3}" -c "import ensurepip" 2>/dev/null || wanted="$wanted python3-venv"
+(cd / && "${PYTHON:-python3}" -c "import ensurepip") 2>/dev/null || wanted="$wanted python3-venv"
 
 missing=""
 for package in $wanted; do

@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 from digitpad.runtime import share_cores_politely
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # for the tests that import onnxruntime themselves
 share_cores_politely()
 settings.register_profile(
     "seeded",

@@ -26,7 +26,7 @@ class Found(NamedTuple):
 
 
 def glyph_batches(
-    inputs: Iterable["Input | Failure"], scorer: Scorer, *, single: bool
+    inputs: Iterable[Input | Failure], scorer: Scorer, *, single: bool
 ) -> Iterator[list[Found | Failure]]:
     """One result for each input, in order."""
     batch: list[Drawing | Found | Failure] = []
@@ -44,7 +44,7 @@ def glyph_batches(
     yield _finish(batch, scorer, single)
 
 
-def _prepare(item: "Drawing | Page", scorer: Scorer, single: bool) -> Drawing | Found:
+def _prepare(item: Drawing | Page, scorer: Scorer, single: bool) -> Drawing | Found:
     """A page is cut up at once, which frees its pixels. Drawings wait to be framed together."""
     if isinstance(item, Drawing):
         if item.frame is not None and not item.strokes:

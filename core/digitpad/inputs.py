@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from natsort import natsorted, ns
@@ -18,7 +18,7 @@ from digitpad.ink.strokes import as_strokes
 if TYPE_CHECKING:
     from digitpad.ink.pictures import Page
 
-Input: TypeAlias = "Drawing | Page"
+type Input = "Drawing | Page"
 
 
 def as_input(source: Any) -> Input:
@@ -69,7 +69,7 @@ def _files_within(folder: Path) -> Iterator[Path | Failure]:
             yield folder / name
 
 
-def open_inputs(path: Path) -> Iterator["Input | Failure"]:
+def open_inputs(path: Path) -> Iterator[Input | Failure]:
     """A file's drawings or pages, ending with a failure if the rest cannot be read."""
     try:
         found = read_ink_file(path) if is_ink_file(path) else pictures.open_pages(path)

@@ -72,11 +72,11 @@ class Recognizer:
         opened = ([file] if isinstance(file, Failure) else open_inputs(file) for file in files)
         return self._read_inputs(chain.from_iterable(opened), single)
 
-    def number_reader(self) -> "NumberReader":
+    def number_reader(self) -> NumberReader:
         return NumberReader(self)
 
     def _read_inputs(
-        self, inputs: Iterable["Input | Failure"], single: bool
+        self, inputs: Iterable[Input | Failure], single: bool
     ) -> Iterator[Reading | Failure]:
         for batch in glyph_batches(inputs, self.probabilities, single=single):
             found = [item for item in batch if not isinstance(item, Failure)]

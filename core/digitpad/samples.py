@@ -39,7 +39,7 @@ class Sample:
     strokes_json: bytes = b"[]"  # left encoded: a gallery or a run needs only the frame
 
     @classmethod
-    def of(cls, ink: Glyph, label: int) -> "Sample":
+    def of(cls, ink: Glyph, label: int) -> Sample:
         return cls(label, ink.frame, encode_strokes(ink.strokes))
 
     @cached_property
@@ -122,7 +122,7 @@ class SampleStore:
     @contextmanager
     def _connect(self) -> Iterator[tuple[sqlite3.Connection, int]]:
         try:
-            with closing(sqlite3.connect(self.path, LOCK_WAIT_SECONDS)) as database:
+            with closing(sqlite3.connect(self.path, timeout=LOCK_WAIT_SECONDS)) as database:
                 (version,) = database.execute("PRAGMA user_version").fetchone()
                 if version > FORMAT:
                     raise NewerFormatError(self.path, version)

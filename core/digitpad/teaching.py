@@ -47,7 +47,7 @@ def adapt(
     return replace(model, card=replace(model.card, name=NAME))
 
 
-def teach(model_id: str, device: str = "auto") -> Generator[Event, None, None]:
+def teach(model_id: str, device: str = "auto") -> Generator[Event]:
     """Bring a model's personal model up to date with the saved samples, and make it active.
 
     Each parent has one personal model, always made afresh from the parent, so that a relabelled or

@@ -1,7 +1,5 @@
 """The menus. Each command is one action, which its menu item, its key and its button share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """Reads pictures and ink files off the GUI thread, into pages that the desk can show."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Callable, Generator, Iterator
 from itertools import islice
@@ -90,9 +88,7 @@ def _inputs_in(paths: list[Path]) -> Iterator[Input | Failure]:
         yield from [file] if isinstance(file, Failure) else open_inputs(file)
 
 
-def _read(
-    inputs: Iterator[Input | Failure], recognizer: Recognizer
-) -> Generator[ReadPage | str, None, None]:
+def _read(inputs: Iterator[Input | Failure], recognizer: Recognizer) -> Generator[ReadPage | str]:
     for item in islice(inputs, MAX_PAGES):
         try:
             yield str(item) if isinstance(item, Failure) else _read_page(item, recognizer)

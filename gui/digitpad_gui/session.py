@@ -3,8 +3,6 @@
 desk (the ink) + shelf (the model) + switches -> reading -> the selected digit -> every view
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """The window's view of the library, kept true whoever changes the files."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress

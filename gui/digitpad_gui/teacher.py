@@ -1,7 +1,5 @@
 """Keeps the user's samples, and adapts the model to them, both off the GUI thread."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -141,7 +139,7 @@ class Teacher(QObject):
         model_id, device = self.session.model_id, self.session.device
         self._is_wanted = self.is_behind = False
 
-        def work() -> Generator[Event, None, None]:
+        def work() -> Generator[Event]:
             from digitpad.teaching import teach
 
             yield from teach(model_id, device)

@@ -53,7 +53,7 @@ class Trainer(QObject):
         if session.is_training:
             return
 
-        def work() -> Generator[Event, None, None]:
+        def work() -> Generator[Event]:
             from digitpad.training.runs import train_and_keep
 
             yield from train_and_keep(

@@ -2,7 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, Namespace, _SubParsersAction
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from digitpad.library import Library
 from digitpad.network.card import DEVICES
@@ -11,7 +11,7 @@ from digitpad.network.modelfile import Model
 if TYPE_CHECKING:
     from digitpad.recognizer import Recognizer
 
-Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
+type Commands = "_SubParsersAction[ArgumentParser]"
 DONE, FAILED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
 
 
@@ -43,7 +43,7 @@ def chosen_model(options: Namespace) -> Model:
     return model
 
 
-def chosen_recognizer(options: Namespace) -> "Recognizer":
+def chosen_recognizer(options: Namespace) -> Recognizer:
     model = chosen_model(options)
     from digitpad.recognizer import Recognizer
 

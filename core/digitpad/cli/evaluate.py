@@ -52,7 +52,7 @@ def run(options: Namespace) -> int:
     return watcher.status
 
 
-def _as_json(evaluation: "Evaluation") -> str:
+def _as_json(evaluation: Evaluation) -> str:
     verdicts = evaluation.verdicts.items()
     return json.dumps(
         {
@@ -74,7 +74,7 @@ def _percent(share: float | None) -> str:
     return f"{'-':>8}" if share is None else f"{100 * share:6.2f} %"
 
 
-def _report(evaluation: "Evaluation") -> list[str]:
+def _report(evaluation: Evaluation) -> list[str]:
     total = len(evaluation.examples)
     lines = [
         f"Tested on {printable(evaluation.examples.name)}",

@@ -6,7 +6,7 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from digitpad.ink.inkfile import Failure
     from digitpad.reading import Reading
 
-Results: TypeAlias = "Iterator[Reading | Failure]"
+type Results = "Iterator[Reading | Failure]"
 
 SPREADSHEET_DIGITS = 11  # a spreadsheet shows longer numbers as 1.2E+11, and rounds them past 15
 

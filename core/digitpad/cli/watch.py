@@ -4,13 +4,10 @@ import sys
 from collections.abc import Generator
 from contextlib import closing
 from pathlib import Path
-from typing import TypeVar
 
 from digitpad.cli.common import DONE, FAILED, printable
 from digitpad.network.card import EpochReport, LossReport
 from digitpad.training.events import Event, Finished, Note, Progress
-
-Result = TypeVar("Result")
 
 
 class Watcher:
@@ -18,7 +15,7 @@ class Watcher:
         self.out, self.reports = out, reports
         self.status = DONE
 
-    def follow(self, events: Generator[Event, None, Result]) -> Result:
+    def follow[Result](self, events: Generator[Event, None, Result]) -> Result:
         from tqdm import tqdm
 
         with (

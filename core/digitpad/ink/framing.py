@@ -36,7 +36,7 @@ class Paths:
     counts: NDArray[np.intp]  # [drawings]: how many points each one has
 
     @classmethod
-    def of(cls, drawings: Sequence[Strokes]) -> "Paths":
+    def of(cls, drawings: Sequence[Strokes]) -> Paths:
         strokes = [stroke for drawing in drawings for stroke in drawing]
         points = np.concatenate(strokes).T
         joined = np.ones(points.shape[1], bool)

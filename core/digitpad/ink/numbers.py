@@ -23,7 +23,7 @@ class _Trace(Piece):
     stroke: Stroke
 
     @classmethod
-    def of(cls, stroke: Stroke) -> "_Trace":
+    def of(cls, stroke: Stroke) -> _Trace:
         return cls(Bounds(*stroke.min(axis=0).tolist(), *stroke.max(axis=0).tolist()), stroke)
 
     def path(self) -> Stroke:
@@ -72,7 +72,7 @@ class Splitter:
             for row, candidates in page:
                 chosen = choose(candidates, [self._scored[c.pieces][1] for c in candidates])
                 before = separators([c.bounds for c in chosen], row.height, first_row=not found)
-                found += map(self._glyph, chosen, before)
+                found += map(self._glyph, chosen, before, strict=False)
         return glyphs
 
     def _trace(self, drawings: Sequence[Strokes]) -> list[list[_Trace]]:

@@ -33,7 +33,7 @@ class MLP:
     activation: Activation
 
     @classmethod
-    def of(cls, model: Model, device: torch.device) -> "MLP":
+    def of(cls, model: Model, device: torch.device) -> MLP:
         return cls(
             [torch.tensor(weight, device=device) for weight in model.weights],
             [torch.tensor(bias, device=device) for bias in model.biases],

@@ -3,8 +3,6 @@
 NumPy is imported only where weights are touched, so that listing models stays quick.
 """
 
-from __future__ import annotations
-
 import hashlib
 import math
 from collections.abc import Iterator

@@ -30,7 +30,7 @@ class Examples:
     def __len__(self) -> int:
         return len(self.labels)
 
-    def take(self, indices: slice | NDArray[np.integer] | NDArray[np.bool_]) -> "Examples":
+    def take(self, indices: slice | NDArray[np.integer] | NDArray[np.bool_]) -> Examples:
         return Examples(self.frames[indices], self.labels[indices], self.name)
 
 

@@ -31,7 +31,7 @@ class Projection:
     offset: Tensor  # [components]
 
     @classmethod
-    def fit(cls, frames: Tensor, generator: Generator) -> "Projection":
+    def fit(cls, frames: Tensor, generator: Generator) -> Projection:
         pixels = frames.flatten(1).cpu()
         mean = pixels.mean(dim=0)
         pixels = pixels - mean

@@ -25,7 +25,7 @@ def train_and_keep(
     device: str = "auto",
     use_samples: bool = True,
     out: Path | None = None,
-) -> Generator[Event, None, None]:
+) -> Generator[Event]:
     """Train on MNIST or on `data`, and keep the model in the library or else only in `out`.
 
     Closing the generator stops the run. Nothing is saved until just before `Finished`.

@@ -26,7 +26,7 @@ PADDING = 4
 
 
 class _Tiles(QStyledItemDelegate):
-    def __init__(self, gallery: "Gallery", lines: int) -> None:
+    def __init__(self, gallery: Gallery, lines: int) -> None:
         super().__init__(gallery)
         self._gallery = gallery
         words = gallery.fontMetrics().height() * lines

@@ -8,14 +8,13 @@ they add up; lengths are in digit heights.
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic
 
 import numpy as np
 from numpy.typing import NDArray
 
 from digitpad.ink.framing import Frames
 from digitpad.ink.layout.pieces import Bounds, Piece
-from digitpad.ink.layout.rows import P, Row
+from digitpad.ink.layout.rows import Row
 
 Scorer = Callable[[Frames], NDArray[np.floating]]  # frames [n, 28, 28] to probabilities [n, 10]
 Distance = Callable[[Piece, Piece], float]
@@ -48,7 +47,7 @@ WINDOW = 5  # a digit's parts lie within this many neighbours
 
 
 @dataclass(frozen=True, eq=False)
-class Candidate(Generic[P]):
+class Candidate[P: Piece]:
     """Pieces that may be one character."""
 
     pieces: tuple[P, ...]
@@ -59,7 +58,7 @@ class Candidate(Generic[P]):
     is_sign: bool  # small, and placed like a point, a comma or a minus
 
 
-def propose(row: Row[P], distance: Distance = Piece.distance) -> list[Candidate[P]]:
+def propose[P: Piece](row: Row[P], distance: Distance = Piece.distance) -> list[Candidate[P]]:
     """Every plausible group, ordered by its leftmost piece."""
     clumps, bonds = _clumps(row, distance)
     boxes = [Bounds.around(clump) for clump in clumps]
@@ -83,7 +82,9 @@ def propose(row: Row[P], distance: Distance = Piece.distance) -> list[Candidate[
     return candidates
 
 
-def choose(candidates: Sequence[Candidate[P]], confidences: Sequence[float]) -> list[Candidate[P]]:
+def choose[P: Piece](
+    candidates: Sequence[Candidate[P]], confidences: Sequence[float]
+) -> list[Candidate[P]]:
     """The best candidates that use each piece once, given each one's top probability.
 
     This is dynamic programming from left to right: for each set of pieces used so far it keeps the
@@ -152,7 +153,9 @@ def _height(piece: Piece) -> float:
     return piece.bounds.height
 
 
-def _clumps(row: Row[P], distance: Distance) -> tuple[list[list[P]], list[dict[int, float]]]:
+def _clumps[P: Piece](
+    row: Row[P], distance: Distance
+) -> tuple[list[list[P]], list[dict[int, float]]]:
     """Join the inseparable pieces, and give each clump's bonds to its neighbours."""
     pieces = row.pieces
     leader = list(range(len(pieces)))
@@ -197,7 +200,7 @@ def _groups_from(first: int, bonds: list[dict[int, float]]) -> dict[frozenset[in
     return groups
 
 
-def _shape(bounds: Bounds, others: list[Bounds], row: Row[P]) -> tuple[float, bool, bool]:
+def _shape[P: Piece](bounds: Bounds, others: list[Bounds], row: Row[P]) -> tuple[float, bool, bool]:
     """A group's score for its size and place, and whether it is small, and a sign."""
     height, width = bounds.height / row.height, bounds.width / row.height
     digits = [other for other in others if other.height >= 0.6 * row.height]

@@ -20,7 +20,7 @@ class Bounds(NamedTuple):
     bottom: float
 
     @classmethod
-    def around(cls, pieces: Iterable["Piece"]) -> "Bounds":
+    def around(cls, pieces: Iterable[Piece]) -> Bounds:
         lefts, tops, rights, bottoms = zip(*[piece.bounds for piece in pieces], strict=True)
         return cls(min(lefts), min(tops), max(rights), max(bottoms))
 
@@ -48,7 +48,7 @@ class Bounds(NamedTuple):
     def box(self) -> Box:
         return self.left, self.top, self.width, self.height
 
-    def gaps(self, other: "Bounds") -> tuple[float, float]:
+    def gaps(self, other: Bounds) -> tuple[float, float]:
         """The clear space across and down between two boxes; negative where they overlap."""
         return (
             max(self.left, other.left) - min(self.right, other.right),
@@ -72,7 +72,7 @@ class Piece:
         np.cumsum(np.abs(points[1:] - points[:-1]), out=travelled[1:])
         return np.interp(_SHARES * travelled[-1], travelled, points)
 
-    def distance(self, other: "Piece") -> float:
+    def distance(self, other: Piece) -> float:
         return float(np.abs(self.outline[:, None] - other.outline).min())
 
 

@@ -3,14 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
-from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from digitpad.ink.layout.pieces import Bounds, Piece, typical
-
-P = TypeVar("P", bound=Piece)
 
 # Lengths are in digit heights.
 TALL = 0.5  # shorter pieces (bars, dots) follow a row but cannot lead one
@@ -26,13 +23,13 @@ CAP_GAP = 0.35  # the same for the floating cap of a 5
 
 
 @dataclass(frozen=True)
-class Row(Generic[P]):
+class Row[P: Piece]:
     pieces: list[P]  # from left to right
     height: float  # of a typical digit
     slope: float = 0.0
 
 
-def find_rows(pieces: Sequence[P]) -> list[Row[P]]:
+def find_rows[P: Piece](pieces: Sequence[P]) -> list[Row[P]]:
     """The rows from top to bottom. Every piece is in exactly one."""
     rows: list[Row[P]] = []
     remaining = list(pieces)
@@ -65,7 +62,7 @@ def _is_one_row(pieces: Sequence[Piece]) -> bool:
     return len(halves) < 3 or all(a.gaps(b)[0] < 0 for a in halves for b in halves)
 
 
-def _tallest_rows(pieces: list[P]) -> tuple[list[Row[P]], list[P]]:
+def _tallest_rows[P: Piece](pieces: list[P]) -> tuple[list[Row[P]], list[P]]:
     """The rows that the taller pieces lead, and the pieces that lie near none of them."""
     left, top, right, bottom = np.array([piece.bounds for piece in pieces]).T
     x, y, heights = (left + right) / 2, (top + bottom) / 2, bottom - top
@@ -124,7 +121,7 @@ def _chain(
     return row_of
 
 
-def _row(pieces: list[P], slope: float) -> Row[P]:
+def _row[P: Piece](pieces: list[P], slope: float) -> Row[P]:
     """Pieces above one another count as one when the digits' height is measured."""
     pieces = sorted(pieces, key=lambda piece: piece.bounds.x)
     columns = [[pieces[0]]]

@@ -74,7 +74,7 @@ class Mark(Piece):
     def path(self) -> NDArray[np.floating]:
         return self.outer[:, 0] + np.array(self.bounds[:2], float)
 
-    def part(self, chosen: NDArray[np.bool_]) -> "Mark | None":
+    def part(self, chosen: NDArray[np.bool_]) -> Mark | None:
         """The ink under a mask of the same shape, if there is any."""
         ink = self.ink * chosen
         x, y, width, height = cv2.boundingRect((ink >= SOLID).view(np.uint8))

@@ -51,7 +51,7 @@ class Page:
     pixels: Pixels  # [height, width] or [height, width, 3]; reduced if the picture is large
 
     @classmethod
-    def of(cls, picture: Image.Image | NDArray[Any], source: str = "picture") -> "Page":
+    def of(cls, picture: Image.Image | NDArray[Any], source: str = "picture") -> Page:
         """From a PIL image, or an array [height, width] or [height, width, 1, 3 or 4]."""
         with _picture_errors(source):
             image = _from_array(picture) if isinstance(picture, np.ndarray) else picture
@@ -62,7 +62,7 @@ class Page:
         return Image.fromarray(self.pixels).convert("RGB")
 
 
-def open_pages(path: str | Path) -> Generator[Page, None, None]:
+def open_pages(path: str | Path) -> Generator[Page]:
     """Each page of a TIFF, with `path:page` as its source if there are several, or the picture."""
     with file_errors(path), Path(path).open("rb") as file:
         if not file.peek(1):

@@ -42,7 +42,7 @@ class _Run(QTreeWidgetItem):
         for column in TIME, ACCURACY:
             self.setTextAlignment(column, RIGHT)
 
-    def __lt__(self, other: "_Run") -> bool:  # type: ignore[override]
+    def __lt__(self, other: _Run) -> bool:  # type: ignore[override]
         column = self.treeWidget().sortColumn()
         return self._order[column] < other._order[column]  # type: ignore[operator]
 

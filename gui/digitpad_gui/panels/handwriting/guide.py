@@ -1,7 +1,5 @@
 """The guided minute: each digit three times on the main pad, then what that gained."""
 
-from __future__ import annotations
-
 from enum import Enum, auto
 from functools import partial
 from typing import TYPE_CHECKING
