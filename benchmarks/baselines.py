@@ -15,9 +15,9 @@ from sklearn.neural_network import MLPClassifier
 from torch import nn
 from torchvision import datasets, transforms
 
+from digitpad.data.datasets import load_mnist
 from digitpad.ink.framing import MEAN, STD
-from digitpad.network.card import CLASSES, HIDDEN, INPUTS
-from digitpad.training.datasets import load_mnist
+from digitpad.model.card import CLASSES, HIDDEN, INPUTS
 from digitpad_assets import MNIST
 
 torch.optim.SGD([torch.zeros(1)])  # the first optimizer imports two seconds' worth of modules

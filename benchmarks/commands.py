@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from common import DIGITPAD, command, main, row
-from digitpad.library import Library
-from digitpad.samples import Sample, SampleStore
-from digitpad.training.datasets import load_mnist
+from digitpad.data.datasets import load_mnist
+from digitpad.store.library import Library
+from digitpad.store.samples import Sample, SampleStore
 from digitpad_assets import BUILT_IN_MODEL
 
 

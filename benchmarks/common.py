@@ -10,7 +10,7 @@ from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from digitpad.runtime import share_cores_politely
+from digitpad.base.threads import share_cores_politely
 
 DIGITPAD = (sys.executable, "-m", "digitpad")
 # A child inherits its parent's peak in memory, so a small process starts it and takes the measures.

@@ -24,7 +24,7 @@ import numpy as np
 from PIL import Image
 
 from common import DIGITPAD, main, row
-from digitpad.storage import home
+from digitpad.base.files import home
 from paper import KINDS, make_photo, real_digits
 
 PAGES_PER_KIND = 30

@@ -62,9 +62,9 @@ def standard(data: Path) -> None:
 def teaching(data: Path) -> None:
     """Adapting to each writer of pendigits, from the first three of each of their digits"""
     from digitpad import Recognizer
-    from digitpad.evaluation import evaluate
-    from digitpad.samples import Sample, as_examples
-    from digitpad.teaching import adapt
+    from digitpad.explain.evaluation import evaluate
+    from digitpad.store.samples import Sample, as_examples
+    from digitpad.training.teaching import adapt
 
     parent = Recognizer("built-in", "cpu")
 

@@ -11,7 +11,7 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 import driver
 from common import main, row
-from digitpad.library import BUILT_IN, Library
+from digitpad.store.library import BUILT_IN, Library
 from handwriting import DIGITS
 from latency import fresh_window, longest_freeze, pen_to_paint
 from small import write_ink

@@ -12,7 +12,7 @@ from itertools import count, pairwise
 from statistics import fmean
 
 from common import DIGITPAD, command, finish, main, row
-from digitpad.runtime import share_cores_politely
+from digitpad.base.threads import share_cores_politely
 from digitpad.training.presets import NO_SYNTHETIC, PRESETS, make_recipe
 
 Result = tuple[float, float]  # seconds, and accuracy on the test set
@@ -43,7 +43,7 @@ def run_ours(**settings: object) -> Result:
     share_cores_politely()
     import torch
 
-    from digitpad.training.datasets import load_mnist
+    from digitpad.data.datasets import load_mnist
     from digitpad.training.loop import train
 
     started = time.perf_counter()
@@ -99,8 +99,8 @@ def overheads() -> None:
     """Where the time goes in a `standard` run"""
     import torch
 
-    from digitpad.network.device import fastest_precision
-    from digitpad.training.datasets import load_mnist
+    from digitpad.data.datasets import load_mnist
+    from digitpad.training.device import fastest_precision
     from digitpad.training.events import Progress
     from digitpad.training.learner import COMPONENTS
     from digitpad.training.loop import train

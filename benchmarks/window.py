@@ -23,10 +23,10 @@ from PySide6.QtWidgets import QApplication
 
 import driver
 from common import DIGITPAD, command, main, row
-from digitpad.library import Library
-from digitpad.network.modelfile import save_model
-from digitpad.samples import Sample, SampleStore
-from digitpad.training.datasets import mnist_test_set
+from digitpad.data.datasets import mnist_test_set
+from digitpad.model.modelfile import save_model
+from digitpad.store.library import Library
+from digitpad.store.samples import Sample, SampleStore
 from digitpad_gui.desk import Mode
 from digitpad_gui.window import TABS, Window
 from handwriting import DIGITS, placed

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import torch
 
-from digitpad.training.datasets import Dataset, load_mnist
+from digitpad.data.datasets import Dataset, load_mnist
 from digitpad.training.loop import train
 from digitpad.training.presets import make_recipe
 from handwriting import DIGITS

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from digitpad.errors import DigitpadError
+from digitpad.base.errors import DigitpadError
 
 if TYPE_CHECKING:
     from digitpad.recognizer import Recognizer

@@ -10,20 +10,20 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from digitpad.batching import glyph_batches
-from digitpad.errors import DigitpadError
+from digitpad.base.errors import DigitpadError
 from digitpad.ink.framing import Frames
 from digitpad.ink.glyph import Glyph
 from digitpad.ink.inkfile import Failure
+from digitpad.ink.inputs import Input, as_input, list_files, open_inputs
 from digitpad.ink.numbers import Splitter
 from digitpad.ink.strokes import as_strokes
-from digitpad.inputs import Input, as_input, list_files, open_inputs
-from digitpad.library import Library
-from digitpad.network.device import choose_device, memory_errors
-from digitpad.network.losses import softmax
-from digitpad.network.mlp import MLP, normalize, to_pixels
-from digitpad.network.modelfile import Model
-from digitpad.reading import Digit, Reading, Verdict, judge
+from digitpad.model.modelfile import Model
+from digitpad.paper.batching import glyph_batches
+from digitpad.paper.reading import Digit, Reading, Verdict, judge
+from digitpad.store.library import Library
+from digitpad.training.device import choose_device, memory_errors
+from digitpad.training.losses import softmax
+from digitpad.training.network import MLP, normalize, to_pixels
 
 BATCH = 1024  # frames that go through the network together
 

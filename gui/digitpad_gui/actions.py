@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QPlainTextEdit, QToolButton
 
-from digitpad.library import BUILT_IN
+from digitpad.store.library import BUILT_IN
 from digitpad_gui import about, look, model_files
 from digitpad_gui.desk import Mode
 from digitpad_gui.panels.library import LibraryDialog

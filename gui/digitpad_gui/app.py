@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from digitpad.runtime import share_cores_politely
+from digitpad.base.threads import share_cores_politely
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

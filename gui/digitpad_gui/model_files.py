@@ -7,9 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
 
-from digitpad.export import export_onnx
-from digitpad.library import BUILT_IN, Entry
-from digitpad.network.modelfile import MODEL_SUFFIX, Model, save_model
+from digitpad.model.modelfile import MODEL_SUFFIX, Model, save_model
+from digitpad.model.onnx_export import export_onnx
+from digitpad.store.library import BUILT_IN, Entry
 from digitpad_gui.session import Session
 from digitpad_gui.widgets.choosers import choose_destination
 from digitpad_gui.workers import Task

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from digitpad.ink.inkfile import INK_SUFFIX
 from digitpad.ink.pictures import PICTURE_SUFFIXES
-from digitpad.network.modelfile import MODEL_SUFFIX
+from digitpad.model.modelfile import MODEL_SUFFIX
 from digitpad_gui.pictures import PictureReader
 from digitpad_gui.session import Session
 from digitpad_gui.widgets.choosers import choose_folder

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage
 
-from digitpad.errors import DigitpadError
+from digitpad.base.errors import DigitpadError
 from digitpad.ink import pictures
 from digitpad.ink.inkfile import Drawing, Failure
 from digitpad_gui.desk import ReadPage
@@ -18,7 +18,7 @@ from digitpad_gui.widgets.images import from_qimage
 from digitpad_gui.workers import Task
 
 if TYPE_CHECKING:
-    from digitpad.inputs import Input
+    from digitpad.ink.inputs import Input
     from digitpad.recognizer import Recognizer
 
 MAX_PAGES = 200  # more than anyone turns by hand, and a bound on memory
@@ -82,7 +82,7 @@ class PictureReader(QObject):
 
 
 def _inputs_in(paths: list[Path]) -> Iterator[Input | Failure]:
-    from digitpad.inputs import list_files, open_inputs
+    from digitpad.ink.inputs import list_files, open_inputs
 
     for file in list_files(paths):
         yield from [file] if isinstance(file, Failure) else open_inputs(file)

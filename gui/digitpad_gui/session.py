@@ -13,9 +13,9 @@ from digitpad.ink.framing import Frames, frame_strokes
 from digitpad.ink.glyph import Glyph
 from digitpad.ink.pointing import box_at, middle
 from digitpad.ink.strokes import bounding_box
-from digitpad.library import BUILT_IN, Entry, Library
-from digitpad.network.modelfile import Model
-from digitpad.reading import Digit, Reading, Verdict
+from digitpad.model.modelfile import Model
+from digitpad.paper.reading import Digit, Reading, Verdict
+from digitpad.store.library import BUILT_IN, Entry, Library
 from digitpad_gui.desk import Desk, Mode
 from digitpad_gui.drawing import PAGE_SIZE
 from digitpad_gui.shelf import Shelf, Snapshot

@@ -11,9 +11,9 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from digitpad.ink.framing import SIZE
-from digitpad.library import Entry, Library
-from digitpad.network.modelfile import Model
-from digitpad.settings import settings_path
+from digitpad.model.modelfile import Model
+from digitpad.store.library import Entry, Library
+from digitpad.store.settings import settings_path
 from digitpad_gui.workers import Task, set_torch_threads
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from digitpad.samples import Sample, SampleStore
+from digitpad.store.samples import Sample, SampleStore
 from digitpad.training.events import Event, Finished, Note
 from digitpad_gui.session import Session
 from digitpad_gui.widgets.numbers import counted
@@ -125,7 +125,7 @@ class Teacher(QObject):
         self._trial = []
 
         def work() -> Generator[Event, None, object]:
-            from digitpad.teaching import try_out
+            from digitpad.training.teaching import try_out
 
             return (yield from try_out(model, samples, device))
 
@@ -140,7 +140,7 @@ class Teacher(QObject):
         self._is_wanted = self.is_behind = False
 
         def work() -> Generator[Event]:
-            from digitpad.teaching import teach
+            from digitpad.training.teaching import teach
 
             yield from teach(model_id, device)
 

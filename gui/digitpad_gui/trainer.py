@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from digitpad.network.card import Card, EpochReport, LossReport, Recipe
+from digitpad.model.card import Card, EpochReport, LossReport, Recipe
 from digitpad.training.events import PREPARING, Event, Finished, Note, Progress
 from digitpad.training.presets import describe
 from digitpad_gui.session import Session

@@ -6,8 +6,8 @@ from PySide6.QtCore import QByteArray, QEvent, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QTabWidget, QWidget
 
-from digitpad.errors import DigitpadError
-from digitpad.settings import load_settings, update_settings
+from digitpad.base.errors import DigitpadError
+from digitpad.store.settings import load_settings, update_settings
 from digitpad_gui import look, theme
 from digitpad_gui.actions import Actions
 from digitpad_gui.desk import Mode

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from digitpad import DigitpadError, Recognizer
-from digitpad.batching import MAX_INPUTS
 from digitpad.ink.pictures import Page
-from digitpad.library import Library
+from digitpad.paper.batching import MAX_INPUTS
+from digitpad.store.library import Library
 from handwriting import DIGITS
 from written import picture, written
 

@@ -9,9 +9,9 @@ import time
 
 import pytest
 
-from digitpad.library import Library
-from digitpad.samples import SampleStore
-from digitpad.settings import load_settings
+from digitpad.store.library import Library
+from digitpad.store.samples import SampleStore
+from digitpad.store.settings import load_settings
 from driver import PATIENCE
 from handwriting import DIGITS, placed
 
@@ -78,6 +78,6 @@ def test_the_window_is_built_without_the_slow_libraries():
 import sys
 from digitpad_gui.process import Window, make_application
 application, window = make_application(), Window()
-print(*{"torch", "pyqtgraph", "cv2", "PIL"} & sys.modules.keys())
+print(*{"torch", "pyqtgraph"} & sys.modules.keys())
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

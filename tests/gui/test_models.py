@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from digitpad.library import Library
+from digitpad.store.library import Library
 from digitpad_gui import shelf
 from driver import click, idle, press, wait_until
 from views import answer_dialog

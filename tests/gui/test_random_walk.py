@@ -7,8 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QInputDialog, QMessageBox
 
 import driver
-from digitpad.library import Library
-from digitpad.samples import SampleStore
+from digitpad.store.library import Library
+from digitpad.store.samples import SampleStore
 from digitpad_gui.desk import Mode
 from digitpad_gui.window import TABS
 from handwriting import DIGITS, LETTER_W, placed

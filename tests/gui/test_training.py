@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from digitpad.library import Library
-from digitpad.samples import Sample, SampleStore
+from digitpad.store.library import Library
+from digitpad.store.samples import Sample, SampleStore
 from digitpad_gui.panels.training import duration
 from driver import click, press, set_recipe, wait_until
 from handwriting import DIGITS

@@ -5,7 +5,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAccessible, QAction
 from PySide6.QtWidgets import QApplication, QWidget
 
-from digitpad.settings import settings_path
+from digitpad.store.settings import settings_path
 from digitpad_gui import theme
 from digitpad_gui.desk import Mode
 from digitpad_gui.process import show_stray_errors

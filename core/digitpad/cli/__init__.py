@@ -6,10 +6,10 @@ import os
 import sys
 from collections.abc import Sequence
 
+from digitpad.base.errors import DigitpadError, SettingError
+from digitpad.base.threads import share_cores_politely
 from digitpad.cli import compare, evaluate, export, models, read, teach, train
 from digitpad.cli.common import FAILED, INTERRUPTED, WRONG_USAGE, complain
-from digitpad.errors import DigitpadError, SettingError
-from digitpad.runtime import share_cores_politely
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

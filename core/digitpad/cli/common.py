@@ -4,9 +4,9 @@ import sys
 from argparse import ArgumentParser, Namespace, _SubParsersAction
 from typing import TYPE_CHECKING
 
-from digitpad.library import Library
-from digitpad.network.card import DEVICES
-from digitpad.network.modelfile import Model
+from digitpad.model.card import DEVICES
+from digitpad.model.modelfile import Model
+from digitpad.store.library import Library
 
 if TYPE_CHECKING:
     from digitpad.recognizer import Recognizer

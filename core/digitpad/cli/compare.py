@@ -3,10 +3,10 @@
 from argparse import Namespace
 from pathlib import Path
 
+from digitpad.base.errors import SettingError
 from digitpad.cli.common import DONE, Commands, printable
-from digitpad.comparing import CLOCKS, MEASURES, export_history, export_plot
-from digitpad.errors import SettingError
-from digitpad.library import Library
+from digitpad.explain.comparing import CLOCKS, MEASURES, export_history, export_plot
+from digitpad.store.library import Library
 from digitpad.training.presets import describe
 
 

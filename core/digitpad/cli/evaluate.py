@@ -16,7 +16,7 @@ from digitpad.cli.common import (
 from digitpad.cli.watch import Watcher
 
 if TYPE_CHECKING:
-    from digitpad.evaluation import Evaluation
+    from digitpad.explain.evaluation import Evaluation
 
 
 def add_command(commands: Commands) -> None:
@@ -39,13 +39,13 @@ def add_command(commands: Commands) -> None:
 
 
 def run(options: Namespace) -> int:
-    from digitpad.training.datasets import mnist_test_set
-    from digitpad.training.own_data import load_test_set
+    from digitpad.data.datasets import mnist_test_set
+    from digitpad.data.own_data import load_test_set
 
     watcher = Watcher()
     examples = watcher.follow(load_test_set(options.path)) if options.path else mnist_test_set()
     recognizer = chosen_recognizer(options)
-    from digitpad.evaluation import evaluate
+    from digitpad.explain.evaluation import evaluate
 
     evaluation = evaluate(recognizer, examples)
     print(_as_json(evaluation) if options.json else "\n".join(_report(evaluation)))

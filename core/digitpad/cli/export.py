@@ -3,8 +3,8 @@
 from argparse import Namespace
 from pathlib import Path
 
+from digitpad.base.errors import SettingError
 from digitpad.cli.common import DONE, Commands, add_model_option, chosen_model
-from digitpad.errors import SettingError
 
 
 def add_command(commands: Commands) -> None:
@@ -24,7 +24,7 @@ def run(options: Namespace) -> int:
         raise SettingError(
             f"{options.file}: the name must end in .onnx (`digitpad models save` copies a model)"
         )
-    from digitpad.export import export_onnx
+    from digitpad.model.onnx_export import export_onnx
 
     export_onnx(chosen_model(options), options.file)
     return DONE

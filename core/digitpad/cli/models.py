@@ -3,10 +3,10 @@
 from argparse import Namespace
 from pathlib import Path
 
+from digitpad.base.errors import DigitpadError
 from digitpad.cli.common import DONE, Commands, complain, printable
-from digitpad.errors import DigitpadError
-from digitpad.library import BUILT_IN, Library
-from digitpad.network.modelfile import load_model, save_model
+from digitpad.model.modelfile import load_model, save_model
+from digitpad.store.library import BUILT_IN, Library
 
 
 def add_command(commands: Commands) -> None:

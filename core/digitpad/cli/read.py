@@ -20,11 +20,11 @@ from digitpad.cli.common import (
     complain,
     printable,
 )
-from digitpad.spreadsheet import BYTE_ORDER_MARK, csv_line
+from digitpad.paper.spreadsheet import BYTE_ORDER_MARK, csv_line
 
 if TYPE_CHECKING:
     from digitpad.ink.inkfile import Failure
-    from digitpad.reading import Reading
+    from digitpad.paper.reading import Reading
 
 type Results = "Iterator[Reading | Failure]"
 
@@ -93,7 +93,7 @@ def run(options: Namespace) -> int:
 def _count(paths: Iterable[Path]) -> int | None:
     """How many results to expect, unless an ink file holds an unknown number."""
     from digitpad.ink.inkfile import is_ink_file
-    from digitpad.inputs import list_files
+    from digitpad.ink.inputs import list_files
 
     inks = [isinstance(file, Path) and is_ink_file(file) for file in list_files(paths)]
     return None if any(inks) else len(inks)
@@ -101,7 +101,7 @@ def _count(paths: Iterable[Path]) -> int | None:
 
 def _text_lines(results: Results, has_folder: bool) -> Iterator[str]:
     """The bare text for one input; for several, a line of source and text for each row."""
-    from digitpad.reading import Reading
+    from digitpad.paper.reading import Reading
 
     first = list(islice(results, 2))
     named = has_folder or len(first) > 1
@@ -112,7 +112,7 @@ def _text_lines(results: Results, has_folder: bool) -> Iterator[str]:
 
 
 def _json_lines(results: Results) -> Iterator[str]:
-    from digitpad.reading import Reading
+    from digitpad.paper.reading import Reading
 
     for result in results:
         line = result.as_dict() if isinstance(result, Reading) else dict(vars(result))
@@ -123,7 +123,7 @@ def _json_lines(results: Results) -> Iterator[str]:
 
 
 def _csv_lines(results: Results) -> Iterator[str]:
-    from digitpad.reading import Reading, Verdict
+    from digitpad.paper.reading import Reading, Verdict
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(newline="")  # the rows bring their own line ends

@@ -3,11 +3,11 @@
 from argparse import Namespace
 from pathlib import Path
 
+from digitpad.base.files import check_writable
 from digitpad.cli.common import Commands, add_device_option, add_model_option, chosen_model
 from digitpad.cli.watch import Watcher
-from digitpad.library import Library
-from digitpad.network.modelfile import save_model
-from digitpad.storage import check_writable
+from digitpad.model.modelfile import save_model
+from digitpad.store.library import Library
 from digitpad.training.events import Finished
 
 
@@ -31,8 +31,8 @@ def add_command(commands: Commands) -> None:
 
 
 def run(options: Namespace) -> int:
-    from digitpad.samples import SampleStore
-    from digitpad.training.own_data import load_samples
+    from digitpad.data.own_data import load_samples
+    from digitpad.store.samples import SampleStore
 
     model, watcher = chosen_model(options), Watcher(options.out, reports=False)
     if options.out:
@@ -40,7 +40,7 @@ def run(options: Namespace) -> int:
     else:
         Library().check_writable()
     samples = watcher.follow(load_samples(options.path))
-    from digitpad.teaching import adapt, teach, try_out
+    from digitpad.training.teaching import adapt, teach, try_out
 
     if len(samples) > 1:
         trial = watcher.follow(try_out(model, samples, options.device))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from digitpad.cli.common import Commands, add_device_option
 from digitpad.cli.watch import Watcher
-from digitpad.network.card import ACTIVATION_NAMES, LOSS_NAMES
+from digitpad.model.card import ACTIVATION_NAMES, LOSS_NAMES
 from digitpad.training.presets import (
     DEFAULT_PRESET,
     NO_SYNTHETIC,

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from digitpad.cli.common import DONE, FAILED, printable
-from digitpad.network.card import EpochReport, LossReport
+from digitpad.model.card import EpochReport, LossReport
 from digitpad.training.events import Event, Finished, Note, Progress
 
 

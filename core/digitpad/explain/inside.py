@@ -91,8 +91,9 @@ class Trace:
             worth = (worth * slopes) @ weights[layer]
         pixels, blank = _picture(worth * changes[0]), self._layers[-1][1]
         gap = float(self.scores[digit] - self.scores[rival])
-        parts = [blank[digit] - blank[rival], pixels.clip(min=0).sum(), pixels.clip(max=0).sum()]
-        head_start, pro, contra = _rounded_to_sum([float(part) for part in parts], gap)
+        lead = float(blank[digit] - blank[rival])
+        parts = [lead, float(pixels.clip(min=0).sum()), float(pixels.clip(max=0).sum())]
+        head_start, pro, contra = _rounded_to_sum(parts, gap)
         return Evidence(
             _picture(worth * (self.ink - self.paper)), pixels, head_start, pro, -contra, gap
         )

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from digitpad.explain.softmax import SoftmaxSteps, Values
-from digitpad.network.losses import (
+from digitpad.training.losses import (
     HINGE_MARGIN,
     cross_entropy_terms,
     hinge_terms,

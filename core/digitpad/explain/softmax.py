@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike, NDArray
 
-from digitpad.network.losses import softmax
+from digitpad.training.losses import softmax
 
 Values = NDArray[np.float64]  # one number for each class
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import msgspec
 import numpy as np
 
-from digitpad.errors import DigitpadError, file_errors
+from digitpad.base.errors import DigitpadError, file_errors
 from digitpad.ink.framing import SIZE, Frames
 from digitpad.ink.strokes import Strokes, as_strokes
 

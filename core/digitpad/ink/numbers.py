@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from digitpad.errors import DigitpadError
+from digitpad.base.errors import DigitpadError
 from digitpad.ink.framing import Frames, frame_strokes
 from digitpad.ink.glyph import Glyph
 from digitpad.ink.layout.grouping import Candidate, Scorer, choose, propose

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from digitpad.errors import DigitpadError
+from digitpad.base.errors import DigitpadError
 
 Stroke = NDArray[np.float64]  # [points, 2]: x rightward and y downward, in any units
 Strokes = Sequence[Stroke]

@@ -1,1 +1,1 @@
-"""Recipes, data and the one training loop."""
+"""The network as it learns: recipes, the one training loop, and teaching."""

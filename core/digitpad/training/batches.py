@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import torch
 from torch import Generator, Tensor
 
-from digitpad.network.card import CLASSES, Recipe
+from digitpad.model.card import CLASSES, Recipe
 from digitpad.training.augment import Warps
 from digitpad.training.pool import Pool
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from digitpad.network.card import EpochReport, LossReport
-from digitpad.network.modelfile import Model
+from digitpad.model.card import EpochReport, LossReport
+from digitpad.model.modelfile import Model
 
 
 @dataclass(frozen=True)

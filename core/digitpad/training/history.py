@@ -7,8 +7,8 @@ from statistics import fmean
 import torch
 from torch import Tensor
 
-from digitpad.errors import DigitpadError
-from digitpad.network.card import EpochReport, LossReport, Recipe
+from digitpad.base.errors import DigitpadError
+from digitpad.model.card import EpochReport, LossReport, Recipe
 from digitpad.training.events import Event, Note, Progress
 from digitpad.training.presets import PRESETS
 

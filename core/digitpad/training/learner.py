@@ -8,8 +8,8 @@ import torch
 from torch import Generator, Tensor
 
 from digitpad.ink.framing import MEAN, SIZE, STD
-from digitpad.network.card import Recipe
-from digitpad.network.mlp import MLP, normalize, to_pixels
+from digitpad.model.card import Recipe
+from digitpad.training.network import MLP, normalize, to_pixels
 
 COMPONENTS = 160  # more of them cost time and read no better
 POWER_ITERATIONS = 3

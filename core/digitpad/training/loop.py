@@ -6,17 +6,17 @@ from datetime import datetime
 
 import torch
 
-from digitpad.network.card import Card, Recipe
-from digitpad.network.device import describe_device, fastest_precision
-from digitpad.network.losses import LOSS_TERMS
-from digitpad.network.mlp import MLP
-from digitpad.network.modelfile import Model
-from digitpad.samples import Sample
+from digitpad.data.datasets import Dataset
+from digitpad.model.card import Card, Recipe
+from digitpad.model.modelfile import Model
+from digitpad.store.samples import Sample
 from digitpad.training.batches import Batches
-from digitpad.training.datasets import Dataset
+from digitpad.training.device import describe_device, fastest_precision
 from digitpad.training.events import PREPARING, Event
 from digitpad.training.history import History
 from digitpad.training.learner import Learner, classic_learner, fast_learner
+from digitpad.training.losses import LOSS_TERMS
+from digitpad.training.network import MLP
 from digitpad.training.optimizers import Optimizer, learning_rate
 from digitpad.training.pool import mix_pool
 from digitpad.training.presets import describe

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from digitpad.network.card import Recipe
+from digitpad.model.card import Recipe
 
 WARM_UP, COOL_DOWN = 0.04, 0.9  # the shares of a run over which the rate climbs, and falls to zero
 WEIGHT_DECAY = 0.03

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from digitpad.errors import SettingError
-from digitpad.network.card import Recipe
+from digitpad.base.errors import SettingError
+from digitpad.model.card import Recipe
 
 DEFAULT_PRESET = "standard"
 NO_SYNTHETIC = {"synthetic": 0, "non_digits": 0}  # changes that leave a recipe the data alone

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import torch
 
-from digitpad.library import Library
-from digitpad.network.card import Recipe
-from digitpad.network.device import choose_device, describe_device, memory_errors
-from digitpad.network.modelfile import save_model
-from digitpad.samples import Sample, SampleStore
-from digitpad.storage import check_writable
-from digitpad.training.datasets import Dataset, load_mnist
+from digitpad.base.files import check_writable
+from digitpad.data.datasets import Dataset, load_mnist
+from digitpad.data.own_data import load_dataset
+from digitpad.model.card import Recipe
+from digitpad.model.modelfile import save_model
+from digitpad.store.library import Library
+from digitpad.store.samples import Sample, SampleStore
+from digitpad.training.device import choose_device, describe_device, memory_errors
 from digitpad.training.events import PREPARING, Event, Finished, Note
 from digitpad.training.loop import train
-from digitpad.training.own_data import load_dataset
 
 
 def train_and_keep(

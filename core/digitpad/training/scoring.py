@@ -4,10 +4,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from digitpad.network.card import CLASSES
-from digitpad.network.losses import cross_entropy_terms
-from digitpad.training.datasets import Examples
+from digitpad.data.datasets import Examples
+from digitpad.model.card import CLASSES
 from digitpad.training.learner import Learner
+from digitpad.training.losses import cross_entropy_terms
 
 CHUNK = 1000  # frames scored together: what stays in the processor's cache
 TEMPERATURE_RANGE, TEMPERATURE_STEPS = (-2, 2), 81  # powers of two: 0.25 to 4

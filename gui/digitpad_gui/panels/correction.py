@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
-from digitpad.samples import Sample
+from digitpad.store.samples import Sample
 from digitpad_gui import theme
 from digitpad_gui.session import Session
 from digitpad_gui.teacher import Edit, Teacher

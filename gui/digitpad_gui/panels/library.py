@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from digitpad.library import Entry
+from digitpad.store.library import Entry
 from digitpad_gui import theme
 from digitpad_gui.model_files import DELETE_ON_CLOSE, ask_to_delete, ask_to_rename, is_own
 from digitpad_gui.session import Session

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QToolButton, QWidget
 
-from digitpad.library import BUILT_IN, Entry
+from digitpad.store.library import BUILT_IN, Entry
 from digitpad_gui import look, theme
 from digitpad_gui.actions import Actions, tool_button
 from digitpad_gui.panels.library import model_tip
@@ -89,7 +89,7 @@ class ModelBar(QWidget):
         self.device.setCurrentIndex(self.device.findData(session.device))
         self.device.setEnabled(session.recognizer is not None)
         if session.recognizer:
-            from digitpad.network.device import describe_device
+            from digitpad.training.device import describe_device
 
             in_use = describe_device(session.recognizer.device)
             self.device.setItemText(

@@ -6,8 +6,8 @@ from PySide6.QtCore import QEasingCurve, QEvent, QRect, QRectF, Qt, QVariantAnim
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from digitpad.network.card import CLASSES
-from digitpad.reading import Verdict
+from digitpad.model.card import CLASSES
+from digitpad.paper.reading import Verdict
 from digitpad_gui import theme
 
 GLIDE_MS = 450  # long enough to see what a new model changes

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from digitpad.network.card import CLASSES
+from digitpad.model.card import CLASSES
 from digitpad_gui import theme
 
 DIGIT_NAMES = [str(digit) for digit in range(CLASSES)]

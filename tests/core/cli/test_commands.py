@@ -8,10 +8,10 @@ import pytest
 from PIL import Image
 
 from digitpad import Recognizer
-from digitpad.library import Library
-from digitpad.network.modelfile import load_model
-from digitpad.samples import SampleStore
-from digitpad.training.datasets import mnist_test_set
+from digitpad.data.datasets import mnist_test_set
+from digitpad.model.modelfile import load_model
+from digitpad.store.library import Library
+from digitpad.store.samples import SampleStore
 from handwriting import DIGITS
 from small import tiny_recipe, trained, write_ink
 
@@ -21,7 +21,7 @@ def test_help_and_models_import_nothing_heavy(arguments):
     command = [sys.executable, "-X", "importtime", "-m", "digitpad", *arguments]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
-    assert "digitpad.library" in imported
+    assert "digitpad.store.library" in imported
     assert not imported & {"torch", "numpy", "cv2", "PIL", "PySide6"}
 
 

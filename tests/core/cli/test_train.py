@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from digitpad.library import Library
-from digitpad.network.device import available_devices
-from digitpad.network.modelfile import load_model
+from digitpad.model.modelfile import load_model
+from digitpad.store.library import Library
+from digitpad.training.device import available_devices
 from digitpad.training.events import Progress
 from digitpad.training.runs import train_and_keep
 from small import tiny_recipe, write_ink

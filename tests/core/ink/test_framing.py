@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from digitpad.data.datasets import mnist_test_set
 from digitpad.ink.framing import frame_strokes
 from digitpad.ink.strokes import as_strokes
-from digitpad.training.datasets import mnist_test_set
 from handwriting import DIGITS, placed
 
 coordinate = st.integers(-500, 500)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from digitpad.errors import DigitpadError
+from digitpad.base.errors import DigitpadError
 from digitpad.ink.inkfile import Drawing, Failure, read_ink_file
 
 CLEAN = '{"label": "7", "strokes": [[[0, 0], [9, 0], [4, 12]]]}'

@@ -6,14 +6,14 @@ import pytest
 import torch
 
 from digitpad import DigitpadError, Recognizer
-from digitpad.evaluation import evaluate
-from digitpad.network.card import LOSS_NAMES, LossReport
-from digitpad.network.losses import cross_entropy_terms
+from digitpad.data.datasets import Dataset, Examples, load_mnist
+from digitpad.explain.evaluation import evaluate
+from digitpad.model.card import LOSS_NAMES, LossReport
 from digitpad.training.batches import Batches
-from digitpad.training.datasets import Dataset, Examples, load_mnist
 from digitpad.training.events import Note
 from digitpad.training.learner import classic_learner
 from digitpad.training.loop import train
+from digitpad.training.losses import cross_entropy_terms
 from digitpad.training.optimizers import Optimizer, orthogonalize
 from digitpad.training.pool import Pool, mix_pool
 from digitpad.training.presets import make_recipe

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from digitpad.library import Library
+from digitpad.store.library import Library
 from small import tiny_recipe, trained
 
 

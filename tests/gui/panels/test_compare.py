@@ -5,7 +5,7 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from digitpad.library import Library
+from digitpad.store.library import Library
 from digitpad_gui import theme
 from digitpad_gui.panels.compare.runs import MOST_RUNS
 from digitpad_gui.window import FIRST_SIZE

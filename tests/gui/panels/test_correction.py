@@ -3,8 +3,8 @@ from PIL import Image, ImageDraw
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from digitpad.library import Library
-from digitpad.samples import SampleStore
+from digitpad.store.library import Library
+from digitpad.store.samples import SampleStore
 from digitpad_gui.desk import Mode
 from digitpad_gui.session import Switches
 from driver import click, set_recipe, wait_until

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
-from digitpad.training.datasets import mnist_test_set
+from digitpad.data.datasets import mnist_test_set
 from driver import LEFT, click
 from small import write_ink
 from views import answer_dialog, click_tile, pick, pixel, turn_to, words

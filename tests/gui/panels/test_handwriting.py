@@ -3,8 +3,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from digitpad.library import Library
-from digitpad.samples import SampleStore
+from digitpad.store.library import Library
+from digitpad.store.samples import SampleStore
 from driver import click
 from handwriting import DIGITS
 from small import shaky, write_ink

@@ -6,9 +6,9 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox
 
-from digitpad.comparing import CLOCKS, MEASURES, export_history
-from digitpad.network.card import Card
-from digitpad.storage import write_atomically
+from digitpad.base.files import write_atomically
+from digitpad.explain.comparing import CLOCKS, MEASURES, export_history
+from digitpad.model.card import Card
 from digitpad_gui import theme
 from digitpad_gui.panels.compare.curves import Curves, encode_png
 from digitpad_gui.panels.compare.runs import MOST_RUNS, RunsTable

@@ -7,8 +7,8 @@ from PySide6.QtCore import QBuffer, QMargins, QPoint, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
-from digitpad.comparing import CLOCKS, MEASURES, Clock, Measure, curve
-from digitpad.library import Entry
+from digitpad.explain.comparing import CLOCKS, MEASURES, Clock, Measure, curve
+from digitpad.store.library import Entry
 from digitpad_gui import theme
 from digitpad_gui.widgets.pages import yielding
 from digitpad_gui.widgets.plots import Plot

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from digitpad.library import BUILT_IN, Entry
+from digitpad.store.library import BUILT_IN, Entry
 from digitpad.training.presets import describe
 from digitpad_gui import theme
 from digitpad_gui.widgets.figure import RIGHT

@@ -5,8 +5,8 @@ import math
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
-from digitpad.evaluation import Evaluation
-from digitpad.network.card import CLASSES
+from digitpad.explain.evaluation import Evaluation
+from digitpad.model.card import CLASSES
 from digitpad_gui import theme
 from digitpad_gui.widgets.figure import (
     ARROWS,

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QWidget
 
-from digitpad.evaluation import Evaluation
+from digitpad.explain.evaluation import Evaluation
 from digitpad_gui import theme
 from digitpad_gui.panels.evaluate.matrix import ConfusionMatrix
 from digitpad_gui.session import Session

@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize
 
-from digitpad.evaluation import Evaluation
-from digitpad.reading import SURE, Verdict
+from digitpad.explain.evaluation import Evaluation
+from digitpad.paper.reading import SURE, Verdict
 from digitpad_gui import theme
 from digitpad_gui.widgets.figure import (
     HUGE,

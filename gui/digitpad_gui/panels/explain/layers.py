@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from digitpad.explain.softmax import PLACES
-from digitpad.network.card import CLASSES, INPUTS
+from digitpad.model.card import CLASSES, INPUTS
 from digitpad_gui.panels.explain.page import Page, SubjectFigure
 from digitpad_gui.panels.explain.subject import Subject
 from digitpad_gui.widgets.figure import (

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QDoubleSpinBox
 
 from digitpad.explain import losses
 from digitpad.explain.softmax import PLACES, Values
-from digitpad.network.card import CLASSES
-from digitpad.network.losses import HINGE_MARGIN
+from digitpad.model.card import CLASSES
+from digitpad.training.losses import HINGE_MARGIN
 from digitpad_gui import theme
 from digitpad_gui.panels.explain.page import Page, SubjectFigure
 from digitpad_gui.panels.explain.subject import Subject

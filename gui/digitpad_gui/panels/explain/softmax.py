@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSlider
 
 from digitpad.explain.softmax import PLACES, SoftmaxSteps, Values, on_log_scale
-from digitpad.network.card import CLASSES
+from digitpad.model.card import CLASSES
 from digitpad_gui import theme
 from digitpad_gui.panels.explain.page import Page, SubjectFigure
 from digitpad_gui.panels.explain.subject import MAX_SCORE, Subject

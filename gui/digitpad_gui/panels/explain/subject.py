@@ -7,7 +7,7 @@ from digitpad.explain.inside import Trace
 from digitpad.explain.softmax import SoftmaxSteps, Values, softmax_steps
 from digitpad.ink.framing import SIZE
 from digitpad.ink.glyph import Glyph
-from digitpad.network.card import CLASSES
+from digitpad.model.card import CLASSES
 from digitpad_gui.session import Session
 
 BLANK = np.zeros((SIZE, SIZE), np.uint8)

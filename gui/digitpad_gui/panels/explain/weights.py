@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRectF, QSize
 
-from digitpad.network.card import CLASSES
+from digitpad.model.card import CLASSES
 from digitpad_gui.panels.explain.page import Page, SubjectFigure
 from digitpad_gui.panels.explain.subject import Subject
 from digitpad_gui.widgets.figure import LEFT, RIGHT, Sketch, centred, columns, rows

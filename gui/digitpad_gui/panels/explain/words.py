@@ -1,7 +1,7 @@
 """The sentences under the Softmax and Losses figures."""
 
 from digitpad.explain.softmax import PLACES, SoftmaxSteps
-from digitpad.network.card import Loss
+from digitpad.model.card import Loss
 from digitpad_gui.panels.explain.subject import Subject
 from digitpad_gui.widgets.numbers import amount, fixed
 

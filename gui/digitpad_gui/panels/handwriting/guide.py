@@ -8,8 +8,8 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from digitpad.network.card import CLASSES
-from digitpad.samples import Sample
+from digitpad.model.card import CLASSES
+from digitpad.store.samples import Sample
 from digitpad_gui import theme
 from digitpad_gui.session import Session
 from digitpad_gui.teacher import Edit, Teacher
@@ -32,7 +32,7 @@ from digitpad_gui.widgets.pages import STRETCH, column, row
 from digitpad_gui.workers import Task
 
 if TYPE_CHECKING:
-    from digitpad.teaching import Trial
+    from digitpad.training.teaching import Trial
 
 ROUNDS = 3  # of 0 to 9; three in a row of one digit would come out nearly the same
 DRAWINGS = ROUNDS * CLASSES

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QPen, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from digitpad.comparing import Measure, curve
+from digitpad.explain.comparing import Measure, curve
 from digitpad_gui import theme
 from digitpad_gui.trainer import Trainer
 from digitpad_gui.widgets.plots import Plot

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QPushButton, QWidget
 
-from digitpad.errors import SettingError
-from digitpad.network.card import ACTIVATION_NAMES, LOSS_NAMES, Recipe
+from digitpad.base.errors import SettingError
+from digitpad.model.card import ACTIVATION_NAMES, LOSS_NAMES, Recipe
 from digitpad.training.presets import (
     DEFAULT_PRESET,
     NO_SYNTHETIC,

@@ -1,0 +1,1 @@
+"""Errors, files that are never half written, progress reports and threads."""

@@ -1,0 +1,1 @@
+"""Hand-written rules that cut a page into glyphs."""

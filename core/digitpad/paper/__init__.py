@@ -1,0 +1,1 @@
+"""From pages to readings, and from readings to spreadsheets."""

@@ -1,0 +1,37 @@
+import csv
+from dataclasses import replace
+
+import pytest
+
+from digitpad.explain.comparing import curve, export_history
+from digitpad.model.card import EpochReport, LossReport
+
+
+@pytest.fixture
+def card(recognizer):
+    reports = (
+        LossReport(1, 300, 0.4, 2.0),
+        LossReport(1, 600, 0.8, 1.0),
+        LossReport(2, 300, 1.4, 0.5),
+    )
+    epochs = EpochReport(1, 1.3, 0.90, 2.5), EpochReport(2, 0.4, 0.96, 5.0)
+    return replace(recognizer.model.card, reports=reports, epochs=epochs)
+
+
+def test_a_loss_curve_uses_whichever_reports_are_finer(card):
+    assert curve(card, "loss", "epochs") == ([0.4, 0.8, 1.4], [2.0, 1.0, 0.5])
+    assert curve(replace(card, reports=card.reports[:1]), "loss", "epochs") == ([1, 2], [1.3, 0.4])
+
+
+def test_accuracy_and_error_can_be_set_against_time(card):
+    assert curve(card, "accuracy", "seconds") == ([2.5, 5.0], [90, 96])
+    assert curve(card, "error", "epochs")[1] == pytest.approx([10, 4])
+
+
+def test_an_exported_history_is_in_order_and_keeps_names_as_text(card, tmp_path):
+    export_history([("=1+1", card), ('七, "b"', card)], tmp_path / "runs.csv")
+    with (tmp_path / "runs.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["model"] for row in rows] == ["'=1+1"] * 5 + ['七, "b"'] * 5
+    assert [row["epochs_done"] for row in rows[:5]] == ["0.4", "0.8", "1", "1.4", "2"]
+    assert [row["test_accuracy"] for row in rows[:5]] == ["", "", "0.9", "", "0.96"]

@@ -1,0 +1,202 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
+
+from digitpad import DigitpadError
+from digitpad.data.datasets import mnist_test_set
+from digitpad.ink.heuristics.glyphs import single_glyph
+from digitpad.ink.pictures import Page
+from handwriting import DIGITS, LETTER_W
+from written import ink_mask, picture, sheared, written
+
+TEXT = "2073\n586"
+
+
+def photographed(image, light=1.0, noise=3):
+    pixels = np.asarray(image.filter(ImageFilter.GaussianBlur(0.8))) * np.atleast_3d(light) * 0.85
+    pixels += np.random.default_rng(0).normal(0, noise, pixels.shape)
+    return Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
+
+
+def printed(image, lines, colour="#8090b0"):
+    paper = Image.new("RGB", image.size, "white")
+    for line in lines:
+        ImageDraw.Draw(paper).line(line, colour, 2)
+    return ImageChops.multiply(image, paper)
+
+
+def ruled(image):
+    return printed(image, [[(0, y), (image.width, y + 12)] for y in range(5, image.height, 85)])
+
+
+def squared(image):
+    uprights = [[(x, 0), (x - 10, image.height)] for x in range(20, image.width, 85)]
+    return printed(ruled(image), uprights)
+
+
+def bulging(image):
+    x = np.arange(0, image.width + 9, 9)
+    bend = 50 * (x / image.width - 0.4) ** 2
+    return printed(image, [list(zip(x, y + bend, strict=True)) for y in range(0, 500, 85)])
+
+
+def framed(image):
+    right, bottom = image.width - 40, image.height - 40
+    return printed(image, [[(40, 40), (right, 40), (right, bottom), (40, bottom), (40, 40)]], 0)
+
+
+def dotted(image):
+    places = np.random.default_rng(1).uniform(0, image.size, (60, 2))
+    return printed(image, [[(x, y), (x + 1, y)] for x, y in places], "grey")
+
+
+def shadowed(image):
+    y, x = np.indices(image.size[::-1])
+    return photographed(image, 1 - 0.5 * np.clip((x + 0.4 * y - 300) / 12, 0, 1))
+
+
+def vignetted(image):
+    return photographed(image, 1 - np.asarray(Image.radial_gradient("L").resize(image.size)) / 400)
+
+
+def on_a_cluttered_desk(image):
+    things = np.random.default_rng(2).integers(0, 200, (30, 40, 3), np.uint8)
+    desk = Image.fromarray(things).resize((image.width + 300, image.height + 300))
+    page = image.convert("RGBA").rotate(4, Image.Resampling.BICUBIC, expand=True)
+    desk.paste(page, (130, 130), page)
+    return desk
+
+
+PAPERS = [ruled, squared, bulging, framed, dotted, shadowed, vignetted, on_a_cluttered_desk]
+
+
+@pytest.mark.parametrize(
+    ("ink", "paper"),
+    [("white", "black"), ("yellow", "white"), ("#b0b0b0", "#d8d8d8"), ("red", "green")],
+)
+def test_any_ink_is_found_on_any_paper(recognizer, ink, paper):
+    assert recognizer.read(picture(TEXT, ink, paper)).text == TEXT
+
+
+@pytest.mark.parametrize(("pen", "zoom"), [(1, 1), (3, 0.3), (16, 1), (16, 4)])
+def test_thin_and_thick_lines_reach_the_network_at_a_width_it_knows(recognizer, pen, zoom):
+    reading = recognizer.read(ImageOps.scale(picture("273", pen=pen, gap=40, margin=30), zoom))
+    assert reading.text == "273"
+    assert all(50 < digit.glyph.frame.sum() / 255 < 190 for digit in reading.digits)
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+def test_writing_is_read_whatever_the_paper_and_light(recognizer, paper):
+    assert recognizer.read(photographed(paper(picture(TEXT, "navy", pen=5)))).text == TEXT
+
+
+@pytest.mark.parametrize("paper", [photographed, *PAPERS])
+@pytest.mark.parametrize("single", [False, True])
+def test_a_page_without_writing_gives_no_digits(recognizer, paper, single):
+    blank = photographed(paper(Image.new("RGB", (500, 430), "white")))
+    assert recognizer.read(blank, single=single).digits == []
+
+
+@pytest.mark.parametrize("side", [1, 28, 400])
+def test_flat_colour_gradients_and_noise_give_no_digits(recognizer, side):
+    noise = np.random.default_rng(side).integers(0, 256, (side, side, 3), np.uint8)
+    flat = [Image.new("RGBA", (side, side), colour) for colour in ("white", "black", 0)]
+    readings = recognizer.read_many([*flat, Image.linear_gradient("L").resize((side, side)), noise])
+    assert [reading.text for reading in readings] == [""] * 5
+
+
+def test_the_walls_of_a_forms_boxes_are_not_ones(recognizer):
+    walls = [[(x, 60), (x, 200)] for x in range(50, 500, 122)]
+    lines = [*walls, [(50, 60), (416, 60)], [(50, 200), (416, 200)]]
+    assert recognizer.read(printed(picture("273", gap=60, pen=4), lines, 0)).text == "273"
+
+
+def test_thousands_of_printed_dots_are_not_too_many_marks(recognizer):
+    page = np.asarray(picture("2073", margin=700).convert("L"))
+    y, x = np.indices(page.shape)
+    assert (
+        recognizer.read(np.where((y % 20 < 3) & (x % 20 < 3), page // 5 * 3, page)).text == "2073"
+    )
+
+
+def test_the_tops_of_a_long_tight_row_are_not_taken_for_a_rule(recognizer):
+    text = "7527357275" * 2
+    assert recognizer.read(picture(text, gap=16).reduce(2)).text == text
+
+
+def test_an_underline_and_a_ring_are_not_read(recognizer):
+    underlined, ringed = printed(picture("2073"), [[(60, 182), (440, 186)]], 0), picture("27")
+    ImageDraw.Draw(ringed).ellipse((25, 30, 290, 235), outline="black", width=6)
+    assert [reading.text for reading in recognizer.read_many([underlined, ringed])] == [
+        "2073",
+        "27",
+    ]
+
+
+def test_porous_chalk_is_one_line(recognizer):
+    chalk = np.asarray(ink_mask(written("273"), pen=10))
+    grains = np.random.default_rng(0).random(chalk.shape) < 0.6
+    assert recognizer.read(chalk * grains).text == "273"
+
+
+def test_a_sloping_line_is_one_row(recognizer):
+    assert recognizer.read(ink_mask(sheared(written("203862"), slope=0.3))).text == "203862"
+
+
+@pytest.mark.parametrize("text", ["20", "303", "200306"])
+def test_touching_digits_are_cut_apart(recognizer, text):
+    assert recognizer.read(picture(text, gap=2)).text == text
+
+
+def test_a_letter_is_marked_and_not_cut_into_digits(recognizer):
+    assert recognizer.read(ink_mask(LETTER_W)).text == "?"
+
+
+@pytest.mark.parametrize("text", ["1.5", "3,14", "-7", "-0.25", "7.7", ".5"])
+@pytest.mark.parametrize("paper", [photographed, ruled])
+def test_points_commas_and_minus_signs_are_never_dropped(recognizer, text, paper):
+    marked = "".join(character if character.isdigit() else "?" for character in text)
+    assert recognizer.read(paper(picture(text))).text == marked
+
+
+@pytest.mark.parametrize("zoom", [0.16, 0.5, 3])
+def test_tight_crops_are_read(recognizer, zoom):
+    crops = [ImageOps.scale(picture(str(digit), pen=10, margin=5), zoom) for digit in DIGITS]
+    assert "".join(reading.text for reading in recognizer.read_many(crops)) == "0123456789"
+
+
+def test_mnist_pictures_are_read_as_well_as_the_network_reads_them_directly(recognizer):
+    frames = np.asarray(mnist_test_set().frames[:100])
+    direct = recognizer.probabilities(frames).argmax(axis=1)
+    for pictures in (frames, 255 - frames):
+        read = [reading.text for reading in recognizer.read_many(pictures)]
+        assert np.mean(read == direct.astype(str)) >= 0.98
+
+
+def test_a_sample_is_cut_out_with_its_loose_parts_and_without_distant_dirt():
+    five = [[[12, 12], *DIGITS[5][0][2:]], [[24, 0], [60, 0]]]
+    glyph = single_glyph(Page.of(ink_mask([*five, [[220, 90], [222, 92]]])))
+    assert np.allclose(glyph.box, (76, 76, 66, 108), atol=5)
+
+
+def test_too_many_marks_are_refused(recognizer):
+    y, x = np.indices((1200, 1200))
+    with pytest.raises(DigitpadError, match=r"^picture: .* marks; the limit is"):
+        recognizer.read((y % 18 < 12) & ((x + 3 * (y // 18)) % 12 < 3))
+    with pytest.raises(DigitpadError, match="too many large, overlapping marks"):
+        recognizer.read(np.hypot(x - 600, y - 600) % 10 < 3)
+
+
+@given(
+    arrays(np.uint8, st.tuples(st.integers(1, 12), st.integers(1, 12))),
+    st.sampled_from([(1, 1), (1, 60), (60, 1), (5, 5), (30, 30)]),
+    st.booleans(),
+)
+def test_any_pixels_give_boxes_within_the_picture(recognizer, blocks, zoom, single):
+    pixels = np.kron(blocks, np.ones(zoom, np.uint8))
+    for digit in recognizer.read(pixels, single=single).digits:
+        x, y, width, height = digit.box
+        assert 0 <= x <= x + width <= pixels.shape[1] and 0 <= y <= y + height <= pixels.shape[0]

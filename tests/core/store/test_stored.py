@@ -1,0 +1,35 @@
+"""What users stored in each format opens whole. The files in `tests/stored` never change."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from digitpad import Recognizer
+from digitpad.data.datasets import mnist_test_set
+from digitpad.model import modelfile
+from digitpad.store import samples, settings
+from digitpad.store.library import Library
+
+STORED = Path(__file__).parents[2] / "stored"
+
+
+def test_the_current_formats_have_a_stored_library():
+    assert (STORED / f"format-{max(modelfile.FORMAT, samples.FORMAT, settings.FORMAT)}").is_dir()
+
+
+def test_a_library_in_format_1_opens_whole(home):
+    shutil.copytree(STORED / "format-1", home)
+    assert settings.load_settings().window == {"theme": "dark"}
+
+    card = Library().load_active()[1].card
+    assert (card.name, card.recipe.hidden, card.temperature) == ("Klasse 4b ü", (8,), 0.68)
+    assert [epoch.accuracy for epoch in card.epochs] == [0.852, 0.89]
+    assert [str(report) for report in card.reports] == ["[2,   300] loss: 1.390"]
+    (probabilities,) = Recognizer(device="cpu").probabilities(mnist_test_set().frames[:1])
+    assert probabilities[[7, 9]] == pytest.approx([0.98122, 0.01775], abs=1e-4)
+
+    drawn, pictured = samples.SampleStore().all()
+    assert [(s.label, s.frame.sum()) for s in (drawn, pictured)] == [(7, 19696), (4, 24738)]
+    assert [stroke.tolist() for stroke in drawn.strokes] == [[[0, 0], [62, 0], [24, 100]]]
+    assert pictured.strokes == []
