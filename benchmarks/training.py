@@ -99,9 +99,9 @@ def overheads() -> None:
     """Where the time goes in a `standard` run"""
     import torch
 
+    from digitpad.base.progress import Progress
     from digitpad.data.datasets import load_mnist
     from digitpad.training.device import fastest_precision
-    from digitpad.training.events import Progress
     from digitpad.training.learner import COMPONENTS
     from digitpad.training.loop import train
 

@@ -18,8 +18,9 @@ from digitpad.ink.inputs import Input, as_input, list_files, open_inputs
 from digitpad.ink.numbers import Splitter
 from digitpad.ink.strokes import as_strokes
 from digitpad.model.modelfile import Model
+from digitpad.model.verdicts import Verdict, judge
 from digitpad.paper.batching import glyph_batches
-from digitpad.paper.reading import Digit, Reading, Verdict, judge
+from digitpad.paper.reading import Digit, Reading
 from digitpad.store.library import Library
 from digitpad.training.device import choose_device, memory_errors
 from digitpad.training.losses import softmax

@@ -14,7 +14,8 @@ from digitpad.ink.glyph import Glyph
 from digitpad.ink.pointing import box_at, middle
 from digitpad.ink.strokes import bounding_box
 from digitpad.model.modelfile import Model
-from digitpad.paper.reading import Digit, Reading, Verdict
+from digitpad.model.verdicts import Verdict
+from digitpad.paper.reading import Digit, Reading
 from digitpad.store.library import BUILT_IN, Entry, Library
 from digitpad_gui.desk import Desk, Mode
 from digitpad_gui.drawing import PAGE_SIZE

@@ -7,8 +7,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from digitpad.base.progress import Note
 from digitpad.store.samples import Sample, SampleStore
-from digitpad.training.events import Event, Finished, Note
+from digitpad.training.events import Event, Finished
 from digitpad_gui.session import Session
 from digitpad_gui.widgets.numbers import counted
 from digitpad_gui.workers import Task

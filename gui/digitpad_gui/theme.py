@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
-from digitpad.paper.reading import Verdict
+from digitpad.model.verdicts import Verdict
 
 GAP = 8  # pixels between things that belong together
 MARGIN = 14  # pixels around a panel, and between groups

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from digitpad.base.progress import PREPARING, Note, Progress
 from digitpad.model.card import Card, EpochReport, LossReport, Recipe
-from digitpad.training.events import PREPARING, Event, Finished, Note, Progress
+from digitpad.training.events import Event, Finished
 from digitpad.training.presets import describe
 from digitpad_gui.session import Session
 from digitpad_gui.workers import Task

@@ -11,7 +11,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 
 from digitpad.base.errors import DigitpadError
-from digitpad.training.events import Progress
+from digitpad.base.progress import Progress
 
 PROGRESS_INTERVAL = 0.05  # seconds; a bar that moves more often only takes time from the work
 

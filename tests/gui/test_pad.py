@@ -5,7 +5,7 @@ from PySide6.QtGui import QInputDevice, QMouseEvent, QPointingDevice
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from digitpad.paper.reading import Verdict
+from digitpad.model.verdicts import Verdict
 from digitpad_gui import drawing
 from digitpad_gui.widgets.images import from_qimage
 from driver import LEFT, on_pad, pause, pen_moves, press, settle

@@ -123,7 +123,8 @@ def _json_lines(results: Results) -> Iterator[str]:
 
 
 def _csv_lines(results: Results) -> Iterator[str]:
-    from digitpad.paper.reading import Reading, Verdict
+    from digitpad.model.verdicts import Verdict
+    from digitpad.paper.reading import Reading
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(newline="")  # the rows bring their own line ends

@@ -5,9 +5,10 @@ from collections.abc import Generator
 from contextlib import closing
 from pathlib import Path
 
+from digitpad.base.progress import Note, Progress
 from digitpad.cli.common import DONE, FAILED, printable
 from digitpad.model.card import EpochReport, LossReport
-from digitpad.training.events import Event, Finished, Note, Progress
+from digitpad.training.events import Event, Finished
 
 
 class Watcher:

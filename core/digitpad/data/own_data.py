@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from digitpad.base.errors import DigitpadError, file_errors
+from digitpad.base.progress import PREPARING, Note
 from digitpad.data.datasets import Dataset, Examples, join
 from digitpad.data.idx_folder import find_idx_parts, read_idx_part
 from digitpad.ink.framing import Frames, frame_strokes
@@ -15,7 +16,7 @@ from digitpad.ink.inkfile import Drawing, Failure, is_ink_file, read_ink_file
 from digitpad.ink.strokes import Strokes
 from digitpad.model.card import CLASSES
 from digitpad.store.samples import Sample, encode_strokes
-from digitpad.training.events import PREPARING, Event, Note
+from digitpad.training.events import Event
 
 MIN_PER_DIGIT = 5  # four to learn from and one to test on
 HELD_OUT_SHARE = 0.2

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from digitpad.data.datasets import Examples
 from digitpad.model.card import CLASSES, Recipe
-from digitpad.paper.reading import Verdict, judge
+from digitpad.model.verdicts import Verdict, judge
 from digitpad.recognizer import Recognizer
 
 CALIBRATION_BINS = 15

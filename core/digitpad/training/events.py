@@ -2,24 +2,9 @@
 
 from dataclasses import dataclass
 
+from digitpad.base.progress import Note, Progress
 from digitpad.model.card import EpochReport, LossReport
 from digitpad.model.modelfile import Model
-
-
-@dataclass(frozen=True)
-class Progress:
-    batches_done: int  # 0 while the data is being prepared
-    batches: int
-    seconds_left: float | None = None
-
-
-@dataclass(frozen=True)
-class Note:
-    """A sentence for the log: what is being tested on, a skipped file, why a run stalled."""
-
-    text: str
-    is_warning: bool = False  # worth showing outside the log too
-    is_failure: bool = False  # an input could not be read, and the run goes on without it
 
 
 @dataclass(frozen=True)
@@ -32,4 +17,3 @@ class Finished:
 
 
 Event = Progress | LossReport | EpochReport | Note | Finished
-PREPARING = Progress(0, 0)

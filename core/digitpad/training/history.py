@@ -8,8 +8,9 @@ import torch
 from torch import Tensor
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.progress import Note, Progress
 from digitpad.model.card import EpochReport, LossReport, Recipe
-from digitpad.training.events import Event, Note, Progress
+from digitpad.training.events import Event
 from digitpad.training.presets import PRESETS
 
 REPORT_EVERY = 300  # batches

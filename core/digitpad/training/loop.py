@@ -6,13 +6,14 @@ from datetime import datetime
 
 import torch
 
+from digitpad.base.progress import PREPARING
 from digitpad.data.datasets import Dataset
 from digitpad.model.card import Card, Recipe
 from digitpad.model.modelfile import Model
 from digitpad.store.samples import Sample
 from digitpad.training.batches import Batches
 from digitpad.training.device import describe_device, fastest_precision
-from digitpad.training.events import PREPARING, Event
+from digitpad.training.events import Event
 from digitpad.training.history import History
 from digitpad.training.learner import Learner, classic_learner, fast_learner
 from digitpad.training.losses import LOSS_TERMS

@@ -7,12 +7,13 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
+from digitpad.base.progress import PREPARING
 from digitpad.data.datasets import Examples, join
 from digitpad.data.synthetic import rewrite, synthesize
 from digitpad.ink.framing import SIZE, Frames
 from digitpad.model.card import Recipe
 from digitpad.store.samples import Sample, as_examples
-from digitpad.training.events import PREPARING, Event
+from digitpad.training.events import Event
 
 HELD_BACK = 1500  # of the data's digits, and as many synthetic ones, kept for calibration
 HELD_BACK_SHARE = 0.1  # at most, of a small set

@@ -7,6 +7,7 @@ from pathlib import Path
 import torch
 
 from digitpad.base.files import check_writable
+from digitpad.base.progress import PREPARING, Note
 from digitpad.data.datasets import Dataset, load_mnist
 from digitpad.data.own_data import load_dataset
 from digitpad.model.card import Recipe
@@ -14,7 +15,7 @@ from digitpad.model.modelfile import save_model
 from digitpad.store.library import Library
 from digitpad.store.samples import Sample, SampleStore
 from digitpad.training.device import choose_device, describe_device, memory_errors
-from digitpad.training.events import PREPARING, Event, Finished, Note
+from digitpad.training.events import Event, Finished
 from digitpad.training.loop import train
 
 

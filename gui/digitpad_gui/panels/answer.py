@@ -5,7 +5,7 @@ from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
 from digitpad.ink.framing import SIZE, Frames
-from digitpad.paper.reading import Verdict
+from digitpad.model.verdicts import Verdict
 from digitpad_gui import theme
 from digitpad_gui.session import Session
 from digitpad_gui.widgets.bars import percent

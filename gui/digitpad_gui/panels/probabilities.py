@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QFrame, QVBoxLayout
 
-from digitpad.paper.reading import Verdict
+from digitpad.model.verdicts import Verdict
 from digitpad_gui import theme
 from digitpad_gui.session import Session, Switches
 from digitpad_gui.widgets.banner import Banner

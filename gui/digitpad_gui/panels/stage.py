@@ -3,7 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget
 
-from digitpad.paper.reading import Digit, Verdict
+from digitpad.model.verdicts import Verdict
+from digitpad.paper.reading import Digit
 from digitpad_gui.desk import Mode, ReadPage, Specimen
 from digitpad_gui.session import Session
 from digitpad_gui.widgets.boxed_view import BoxedView, Tag

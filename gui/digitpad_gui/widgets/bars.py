@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from digitpad.model.card import CLASSES
-from digitpad.paper.reading import Verdict
+from digitpad.model.verdicts import Verdict
 from digitpad_gui import theme
 
 GLIDE_MS = 450  # long enough to see what a new model changes

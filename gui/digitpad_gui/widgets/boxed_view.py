@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QStyle, QStyleOption, QWidget
 
 from digitpad.ink.pointing import Point, box_at
 from digitpad.ink.strokes import Box
-from digitpad.paper.reading import Verdict
+from digitpad.model.verdicts import Verdict
 from digitpad_gui import theme
 
 LABELLED_HEIGHT = 1.6  # lines of text: the least for digits that all get a label

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from digitpad.base.progress import Progress
 from digitpad.model.modelfile import load_model
 from digitpad.store.library import Library
 from digitpad.training.device import available_devices
-from digitpad.training.events import Progress
 from digitpad.training.runs import train_and_keep
 from small import tiny_recipe, write_ink
 

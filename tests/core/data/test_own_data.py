@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from digitpad import DigitpadError
+from digitpad.base.progress import Note
 from digitpad.data.own_data import load_dataset, load_test_set
-from digitpad.training.events import Note
 from handwriting import DIGITS
 from small import drain, mnist_slice, write_ink
 

@@ -4,7 +4,7 @@ import pytest
 from digitpad import DigitpadError, Recognizer
 from digitpad.data.datasets import Examples, mnist_test_set
 from digitpad.explain.evaluation import Evaluation, evaluate
-from digitpad.paper.reading import Verdict
+from digitpad.model.verdicts import Verdict
 from digitpad.training.presets import PRESETS
 from handwriting import DIGITS, LETTER_W, arc
 from small import tiny_recipe, trained

@@ -3,9 +3,9 @@ import pytest
 import torch
 
 from digitpad import DigitpadError, Recognizer
+from digitpad.base.progress import Progress
 from digitpad.model.modelfile import load_model, save_model
 from digitpad.training.device import available_devices, fastest_precision, memory_errors
-from digitpad.training.events import Progress
 from digitpad.training.loop import train
 from small import mnist_slice, tiny_recipe, trained
 

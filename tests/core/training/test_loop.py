@@ -6,11 +6,11 @@ import pytest
 import torch
 
 from digitpad import DigitpadError, Recognizer
+from digitpad.base.progress import Note
 from digitpad.data.datasets import Dataset, Examples, load_mnist
 from digitpad.explain.evaluation import evaluate
 from digitpad.model.card import LOSS_NAMES, LossReport
 from digitpad.training.batches import Batches
-from digitpad.training.events import Note
 from digitpad.training.learner import classic_learner
 from digitpad.training.loop import train
 from digitpad.training.losses import cross_entropy_terms

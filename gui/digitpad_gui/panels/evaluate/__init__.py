@@ -9,12 +9,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.progress import PREPARING, Note
 from digitpad.data.datasets import Examples, mnist_test_set
 from digitpad.data.own_data import load_test_set
 from digitpad.explain.evaluation import Evaluation, evaluate
 from digitpad.recognizer import Recognizer
 from digitpad.store.samples import SampleStore, as_examples
-from digitpad.training.events import PREPARING, Event, Note
+from digitpad.training.events import Event
 from digitpad_gui import theme
 from digitpad_gui.panels.evaluate.mistakes import MistakesPage
 from digitpad_gui.panels.evaluate.reliability import ReliabilityDiagram

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize
 
 from digitpad.explain.evaluation import Evaluation
-from digitpad.paper.reading import SURE, Verdict
+from digitpad.model.verdicts import SURE, Verdict
 from digitpad_gui import theme
 from digitpad_gui.widgets.figure import (
     HUGE,

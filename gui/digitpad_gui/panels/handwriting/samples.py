@@ -8,9 +8,10 @@ from PySide6.QtCore import QEvent, QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QListView, QWidget
 
+from digitpad.base.progress import Note
 from digitpad.data.own_data import load_samples
 from digitpad.store.samples import Sample
-from digitpad.training.events import Event, Note
+from digitpad.training.events import Event
 from digitpad_gui import theme
 from digitpad_gui.session import Session
 from digitpad_gui.teacher import Edit, Teacher
