@@ -18,7 +18,7 @@ from digitpad.ink.inputs import Input, as_input, list_files, open_inputs
 from digitpad.ink.numbers import Splitter
 from digitpad.ink.strokes import as_strokes
 from digitpad.model.modelfile import Model
-from digitpad.model.verdicts import Verdict, judge
+from digitpad.model.verdicts import judge
 from digitpad.paper.batching import glyph_batches
 from digitpad.paper.reading import Digit, Reading
 from digitpad.store.library import Library
@@ -94,14 +94,8 @@ class Recognizer:
             return []
         frames = np.stack([glyph.frame for glyph in glyphs])
         probabilities = self.probabilities(frames, normalized=normalized)
-        tops = probabilities.argmax(axis=1).tolist()
         verdicts = judge(frames, probabilities, self.model.card.recipe)
-        return [
-            Digit(top, Verdict.NOT_A_DIGIT if glyph.is_sign else verdict, row, glyph)
-            for top, verdict, row, glyph in zip(
-                tops, verdicts, probabilities.tolist(), glyphs, strict=True
-            )
-        ]
+        return list(map(Digit.of, probabilities.tolist(), verdicts, glyphs, strict=True))
 
     def probabilities(self, frames: Frames, *, normalized: bool = True) -> NDArray[np.float32]:
         """The calibrated softmax [n, 10] of frames [n, 28, 28]."""

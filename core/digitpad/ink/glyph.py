@@ -14,4 +14,15 @@ class Glyph:
     box: Box  # in the input's own units
     strokes: Strokes = ()  # none, if it comes from a picture
     before: str = ""  # "", " " before a new number, or "\n" before a new row
-    is_sign: bool = False  # its size and place show it to be a point, a comma or a minus
+    sign: str = ""  # ".", "," or "-", if its shape and place show it to be one
+    is_stray: bool = False  # too small for a digit of its row, and not placed like a sign
+    is_several: bool = False  # taken as one digit, though it is clearly more
+
+    @property
+    def is_sign(self) -> bool:
+        return bool(self.sign)
+
+    @property
+    def is_digit(self) -> bool:
+        """Whether its size and place allow it to be one."""
+        return not (self.sign or self.is_stray)

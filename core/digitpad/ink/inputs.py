@@ -1,88 +1,107 @@
 """Turn what users hand over (paths, folders, images, strokes) into drawings and pages."""
 
 import os
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
-from natsort import natsorted, ns
+from numpy.typing import NDArray
+from PIL import Image
 
-from digitpad.base.errors import DigitpadError, file_errors
-from digitpad.ink import pictures
-from digitpad.ink.inkfile import INK_SUFFIX, Drawing, Failure, is_ink_file, read_ink_file
+from digitpad.base.errors import DigitpadError
+from digitpad.ink.failures import Failure, InputError
+from digitpad.ink.folders import list_files, passed_over_note
+from digitpad.ink.framing import SIZE
+from digitpad.ink.glyph import Glyph
+from digitpad.ink.heuristics.glyphs import single_glyph
+from digitpad.ink.inkfile import Drawing, is_ink_file, read_ink_file
+from digitpad.ink.numbers import whole_glyphs
+from digitpad.ink.pictures import PICTURE_SUFFIXES, Page, open_pages, read_picture_file
 from digitpad.ink.strokes import as_strokes
 
-if TYPE_CHECKING:
-    from digitpad.ink.pictures import Page
+type Input = Drawing | Page
 
-type Input = "Drawing | Page"
-
-
-def as_input(source: Any) -> Input:
-    """Strokes become a drawing, and a picture in any form becomes its first page."""
-    if isinstance(source, str | os.PathLike):
-        with closing(pictures.open_pages(Path(source))) as pages:
-            return next(pages)
-    if isinstance(source, np.ndarray):
-        is_strokes = source.ndim == 3 and source.shape[2] == 2
-        return Drawing("drawing", as_strokes(source)) if is_strokes else pictures.Page.of(source)
-    # Nobody can hold an image before Pillow is loaded, and strokes should not wait for it.
-    if not isinstance(source, list | tuple) and (pillow := sys.modules.get("PIL.Image")):
-        if isinstance(source, pillow.Image):
-            return pictures.Page.of(source)
-        if isinstance(source, pictures.Page):
-            return source
-    return Drawing("drawing", as_strokes(source))
+SLIVER = 4  # pixels: an array with so short a side shows nothing, so it holds coordinates
 
 
-def list_files(paths: Iterable[str | Path]) -> Iterator[Path | Failure]:
-    """The paths in the order given, with each folder replaced by what can be read within it."""
-    for path in map(Path, paths):
-        if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises if it may not look)
-            yield path
-            continue
-        files = _files_within(path)
-        yield next(files, Failure(str(path), "the folder holds no pictures or ink files"))
-        yield from files
+def open_files(
+    paths: Iterable[str | Path], on_note: Callable[[str], object]
+) -> Iterator[Input | Failure]:
+    """Every drawing and page of these files and folders, each opened when it is wanted.
 
-
-def _files_within(folder: Path) -> Iterator[Path | Failure]:
-    """In natural order (2 before 10), with subfolders, without hidden files or linked folders."""
-    suffixes = (*pictures.PICTURE_SUFFIXES, INK_SUFFIX)
-    try:
-        with file_errors(folder), os.scandir(folder) as entries:
-            is_folder = {
-                entry.name: entry.is_dir(follow_symlinks=False)
-                for entry in entries
-                if not entry.name.startswith(".")
-            }
-    except DigitpadError as error:
-        yield failure(folder, error)
-        return
-    for name in natsorted(sorted(is_folder), alg=ns.PATH | ns.IGNORECASE):
-        if is_folder[name]:
-            yield from _files_within(folder / name)
-        elif name.lower().endswith(suffixes):
-            yield folder / name
+    If the folders held anything else, `on_note` is given one line on that at the end.
+    """
+    passed_over: list[Path] = []
+    for file in list_files(paths, passed_over.append):
+        yield from [file] if isinstance(file, Failure) else open_inputs(file)
+    if passed_over:
+        on_note(passed_over_note(passed_over))
 
 
 def open_inputs(path: Path) -> Iterator[Input | Failure]:
     """A file's drawings or pages, ending with a failure if the rest cannot be read."""
+    is_ink = path.suffix.lower() not in PICTURE_SUFFIXES and is_ink_file(path)
     try:
-        found = read_ink_file(path) if is_ink_file(path) else pictures.open_pages(path)
+        found = map(_frame_as_page, read_ink_file(path)) if is_ink else read_picture_file(path)
         yield next(found, Failure(str(path), "the file is empty"))
         yield from found
-    except DigitpadError as error:
-        yield failure(path, error)
+    except InputError as error:
+        yield error.failure
 
 
-def failure(source: object, error: DigitpadError) -> Failure:
-    """Part a message like `source: cause` or `source:3: cause` into the place and the cause."""
-    message = str(error)
-    if not message.startswith(f"{source}:"):
-        return Failure(str(source), message)
-    place, _, cause = message.removeprefix(str(source)).partition(": ")
-    return Failure(f"{source}{place}", cause)
+def as_input(source: Any) -> Input:
+    """Strokes become a drawing, and a picture in any form becomes its first page."""
+    if isinstance(source, Drawing | Page):
+        return _frame_as_page(source)
+    if isinstance(source, str | os.PathLike):
+        with closing(open_pages(Path(source))) as pages:
+            return next(pages)
+    if isinstance(source, Image.Image):
+        return Page.of(source)
+    if hasattr(source, "__array__") and not _holds_strokes(source := as_array(source)):
+        return Page.of(source)
+    return Drawing("drawing", as_strokes(source))
+
+
+def as_array(values: Any) -> NDArray[Any]:
+    """An array or a torch tensor, on any device, as a NumPy array."""
+    if not hasattr(values, "detach"):
+        return np.asarray(values)
+    # NumPy has no type for some of torch's short floats.
+    return (values.float() if values.is_floating_point() else values).numpy(force=True)
+
+
+def _holds_strokes(array: NDArray[Any]) -> bool:
+    """True for [strokes, points, values] and [strokes, values, points]; False for a picture."""
+    if array.dtype == object:  # strokes of different lengths
+        return True
+    if array.ndim == 3 and array.shape[2] == 2:
+        return True
+    if array.dtype in (np.uint8, np.bool_) or not array.size:
+        return False
+    if array.ndim == 2 and 1 < min(array.shape) < SLIVER:
+        raise DigitpadError(
+            f"an array of shape {array.shape} is too narrow for a picture; "
+            "if it is one stroke, pass a list of strokes: [stroke]"
+        )
+    return array.ndim == 3 and sorted(array.shape)[1] <= SLIVER
+
+
+def _frame_as_page[T](item: T) -> T | Page:
+    """A sample that was cut from a picture has no strokes, so it is a picture again."""
+    if isinstance(item, Drawing) and item.frame is not None and not item.strokes:
+        return Page(item.source, (SIZE, SIZE), item.frame, is_framed=True)
+    return item
+
+
+def single_glyphs(inputs: Sequence[Input]) -> list[Glyph | None]:
+    """All the ink of each input as one character, or None if it has no ink."""
+    items = list(map(_frame_as_page, inputs))
+    drawn = iter(whole_glyphs([item.strokes for item in items if isinstance(item, Drawing)]))
+    return [next(drawn) if isinstance(item, Drawing) else _page_glyph(item) for item in items]
+
+
+def _page_glyph(page: Page) -> Glyph | None:
+    return Glyph(page.pixels, (0, 0, SIZE, SIZE)) if page.is_framed else single_glyph(page)

@@ -11,6 +11,7 @@ from digitpad.ink.glyph import Glyph
 from digitpad.ink.layout.grouping import Candidate, Scorer, choose, propose
 from digitpad.ink.layout.pieces import Bounds, Piece
 from digitpad.ink.layout.rows import find_rows
+from digitpad.ink.layout.several import are_several
 from digitpad.ink.layout.spacing import separators
 from digitpad.ink.strokes import Stroke, Strokes, bounding_box
 
@@ -37,10 +38,20 @@ def check_stroke_count(strokes: Strokes) -> None:
         )
 
 
-def whole_glyphs(drawings: Sequence[Strokes]) -> list[list[Glyph]]:
-    """Each drawing as one character, or as none if it is empty."""
+def whole_glyphs(drawings: Sequence[Strokes]) -> list[Glyph | None]:
+    """Each drawing as one character, or None if it is empty."""
     frames = iter(_frames([strokes for strokes in drawings if strokes]))
-    return [[Glyph(next(frames), bounding_box(s), s)] if s else [] for s in drawings]
+    return [
+        Glyph(next(frames), bounding_box(s), s, is_several=is_several(s)) if s else None
+        for s in drawings
+    ]
+
+
+def is_several(strokes: Strokes) -> bool:
+    """Whether a drawing is clearly several digits. Needs no model, and suits every pen move."""
+    if not 1 < len(strokes) <= MAX_STROKES:
+        return False
+    return are_several([_Trace.of(stroke) for stroke in strokes])
 
 
 class Splitter:
@@ -97,7 +108,8 @@ class Splitter:
     def _glyph(self, candidate: Candidate[_Trace], before: str) -> Glyph:
         frame, _ = self._scored[candidate.pieces]
         strokes = [trace.stroke for trace in candidate.pieces]
-        return Glyph(frame, candidate.bounds.box, strokes, before, candidate.is_small)
+        is_stray = candidate.is_small and not candidate.sign
+        return Glyph(frame, candidate.bounds.box, strokes, before, candidate.sign, is_stray)
 
 
 def _frames(drawings: Sequence[Strokes]) -> Frames:

@@ -2,18 +2,15 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from digitpad.base.errors import DigitpadError
-from digitpad.ink.framing import SIZE
+from digitpad.ink.failures import Failure, InputError, input_errors
 from digitpad.ink.glyph import Glyph
-from digitpad.ink.inkfile import Drawing, Failure
-from digitpad.ink.inputs import Input, failure
+from digitpad.ink.heuristics.glyphs import page_glyphs
+from digitpad.ink.inkfile import Drawing
+from digitpad.ink.inputs import Input, single_glyphs
 from digitpad.ink.layout.grouping import Scorer
-from digitpad.ink.numbers import Splitter, check_stroke_count, whole_glyphs
-
-if TYPE_CHECKING:
-    from digitpad.ink.pictures import Page
+from digitpad.ink.numbers import Splitter, check_stroke_count
 
 MAX_INPUTS = 256  # in a batch; more are no quicker
 MAX_POINTS = 100_000  # in a batch, so that long drawings take no more memory than short ones
@@ -33,9 +30,10 @@ def glyph_batches(
     points, started = 0, time.monotonic()
     for item in inputs:
         try:
-            batch.append(item if isinstance(item, Failure) else _prepare(item, scorer, single))
-        except DigitpadError as error:
-            batch.append(failure(item.source, error))
+            with input_errors(item.source):
+                batch.append(item if isinstance(item, Failure) else _prepare(item, scorer, single))
+        except InputError as error:
+            batch.append(error.failure)
         points += sum(map(len, item.strokes)) if isinstance(item, Drawing) else 0
         is_late = time.monotonic() - started > MAX_SECONDS
         if len(batch) == MAX_INPUTS or points > MAX_POINTS or is_late:
@@ -44,25 +42,28 @@ def glyph_batches(
     yield _finish(batch, scorer, single)
 
 
-def _prepare(item: Drawing | Page, scorer: Scorer, single: bool) -> Drawing | Found:
+def _prepare(item: Input, scorer: Scorer, single: bool) -> Drawing | Found:
     """A page is cut up at once, which frees its pixels. Drawings wait to be framed together."""
     if isinstance(item, Drawing):
-        if item.frame is not None and not item.strokes:
-            return Found(item.source, [Glyph(item.frame, (0, 0, SIZE, SIZE))])
         if not single:
             check_stroke_count(item.strokes)
         return item
-    from digitpad.ink.heuristics.glyphs import page_glyphs, single_glyph
-
-    if single:
-        glyph = single_glyph(item)
-        return Found(item.source, [glyph] if glyph else [])
+    if single or item.is_framed:
+        return Found(item.source, _as_lists(single_glyphs([item]))[0])
     return Found(item.source, page_glyphs(item, scorer))
 
 
 def _finish(
     batch: list[Drawing | Found | Failure], scorer: Scorer, single: bool
 ) -> list[Found | Failure]:
-    drawings = [item.strokes for item in batch if isinstance(item, Drawing)]
-    glyphs = iter(whole_glyphs(drawings) if single else Splitter(scorer).split(drawings))
+    drawings = [item for item in batch if isinstance(item, Drawing)]
+    glyphs = iter(
+        _as_lists(single_glyphs(drawings))
+        if single
+        else Splitter(scorer).split([drawing.strokes for drawing in drawings])
+    )
     return [Found(i.source, next(glyphs)) if isinstance(i, Drawing) else i for i in batch]
+
+
+def _as_lists(glyphs: list[Glyph | None]) -> list[list[Glyph]]:
+    return [[glyph] if glyph else [] for glyph in glyphs]

@@ -8,6 +8,7 @@ from digitpad.ink.strokes import Box
 from digitpad.model.verdicts import Verdict
 
 RIVAL = 0.05  # the probability from which a second digit is worth naming
+SIGN_NAMES = {".": "a point", ",": "a comma", "-": "a minus"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +19,15 @@ class Digit:
     verdict: Verdict
     probabilities: list[float]  # ten, calibrated
     glyph: Glyph
+
+    @classmethod
+    def of(cls, probabilities: list[float], verdict: Verdict, glyph: Glyph) -> Digit:
+        """Correct the network's verdict by what its frame does not show: size and place."""
+        if not glyph.is_digit:
+            verdict = Verdict.NOT_A_DIGIT
+        elif glyph.is_several and verdict is Verdict.SURE:
+            verdict = Verdict.UNSURE
+        return cls(probabilities.index(max(probabilities)), verdict, probabilities, glyph)
 
     @property
     def box(self) -> Box:
@@ -35,11 +45,14 @@ class Digit:
 
     @property
     def character(self) -> str:
-        return "?" if self.verdict is Verdict.NOT_A_DIGIT else str(self.digit)
+        """The digit, its sign if it is a point, a comma or a minus, or else "?"."""
+        return self.glyph.sign or ("?" if self.verdict is Verdict.NOT_A_DIGIT else str(self.digit))
 
     @property
     def summary(self) -> str:
-        """The answer in words: "7", "7?", "4 or 9?" or "not a digit"."""
+        """The answer in words: "7", "7?", "4 or 9?", "a comma" or "not a digit"."""
+        if self.glyph.sign:
+            return SIGN_NAMES.get(self.glyph.sign, self.glyph.sign)
         if self.verdict is Verdict.NOT_A_DIGIT:
             return "not a digit"
         sure = self.verdict is Verdict.SURE

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from digitpad.base.errors import DigitpadError
-from digitpad.ink.inkfile import Drawing, Failure, read_ink_file
+from digitpad.ink.failures import Failure
+from digitpad.ink.inkfile import Drawing, read_ink_file
 
 CLEAN = '{"label": "7", "strokes": [[[0, 0], [9, 0], [4, 12]]]}'
 
@@ -24,6 +25,10 @@ def read(tmp_path, content):
         CLEAN.replace('"7"', "7"),
         CLEAN.replace('"7"', '" 7 "'),
         '{"writer": 3, "label": 7.0, "strokes": [[], [[0, 0, 0.5], [9, 0], [4.0, 12, null]]]}',
+        json.dumps(json.loads(CLEAN), indent=2),
+        json.dumps([json.loads(CLEAN)], indent=2),
+        f"[{CLEAN}]",
+        CLEAN.replace(', "strokes"', ',\n "strokes"'),
     ],
 )
 def test_a_file_as_people_save_it_reads_as_a_clean_one(tmp_path, content):
@@ -53,6 +58,34 @@ def test_a_bad_line_is_named_and_the_others_are_read(tmp_path, line, cause):
     assert first.label == last.label == "7"
     assert bad.source.endswith("ink.jsonl:2")
     assert cause in bad.error
+
+
+def test_a_first_line_that_breaks_off_does_not_take_the_others_with_it(tmp_path):
+    bad, good = read(tmp_path, f'{{"label": "7",\n{CLEAN}\n')
+    assert "JSON" in bad.error and good.source.endswith(":2") and good.label == "7"
+
+
+def test_indented_json_that_breaks_off_is_one_failure(tmp_path):
+    [failure] = read(tmp_path, json.dumps(json.loads(CLEAN), indent=2)[:-9])
+    assert "JSON" in failure.error
+
+
+def test_drawings_before_damage_are_kept(tmp_path):
+    (tmp_path / "ink.jsonl").write_text(f"{CLEAN}\n\0\0")
+    drawings = read_ink_file(tmp_path / "ink.jsonl")
+    assert next(drawings).label == "7"
+    with pytest.raises(DigitpadError, match="UTF-8"):
+        next(drawings)
+
+
+def test_short_strokes_take_the_form_of_the_files_other_drawings(tmp_path):
+    short = '{"strokes": [[[5, 5], [0, 9]]]}\n{"strokes": [[[0, 9, 4], [0, 0, 12]]]}\n'
+    by_axes = read(tmp_path, short + json.dumps({"strokes": [[[*range(9)], [0] * 9]]}))
+    assert by_axes[0].strokes[0].tolist() == [[5, 0], [5, 9]]
+    assert by_axes[1].strokes[0].tolist() == [[0, 0], [9, 0], [4, 12]]
+    by_points = read(tmp_path, short + json.dumps({"strokes": [[[0, y] for y in range(9)]]}))
+    assert by_points[0].strokes[0].tolist() == [[5, 5], [0, 9]]
+    assert by_points[1].strokes[0].tolist() == [[0, 9], [0, 0]]
 
 
 def test_a_file_in_utf_16_is_refused_once_with_the_cure(tmp_path):

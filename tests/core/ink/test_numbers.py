@@ -4,7 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from digitpad import DigitpadError
-from digitpad.ink.numbers import MAX_STROKES
+from digitpad.ink.numbers import MAX_STROKES, is_several
+from digitpad.ink.strokes import as_strokes
+from digitpad.model.verdicts import Verdict
 from handwriting import DIGITS, LETTER_W, arc, placed
 from written import characters, sheared, written
 
@@ -51,11 +53,10 @@ def test_a_sloping_row_is_one_row(recognizer, slope):
     assert recognizer.read(sheared(written("203862"), slope=slope)).text == "203862"
 
 
-@pytest.mark.parametrize("text", ["1.5", "3,14", "-7", "-0.25", "7.7", "4,6", ".5", "12-3"])
+@pytest.mark.parametrize("text", ["1.5", "3,14", "-7", "-0.25", "7.7", "4,6", ".5", "12-3", "-1,5"])
 @pytest.mark.parametrize("slant", [0, 0.25])
-def test_points_commas_and_minus_signs_are_never_dropped(recognizer, text, slant):
-    marked = "".join(character if character.isdigit() else "?" for character in text)
-    assert recognizer.read(sheared(written(text, gap=18), slant)).text == marked
+def test_points_commas_and_minus_signs_are_read_as_written(recognizer, text, slant):
+    assert recognizer.read(sheared(written(text, gap=18), slant)).text == text
 
 
 def test_a_letter_among_digits_is_marked(recognizer):
@@ -66,6 +67,22 @@ def test_a_letter_among_digits_is_marked(recognizer):
 
 def test_single_takes_all_the_ink_as_one_digit(recognizer):
     assert len(recognizer.read(written("10"), single=True).digits) == 1
+
+
+@given(st.text("0123456789", min_size=2, max_size=4), st.sampled_from([0, 0.3]))
+def test_separate_digits_are_never_a_sure_single_one(recognizer, text, slant):
+    strokes = sheared(written(text, gap=16), slant)
+    assert is_several(as_strokes(strokes))
+    [digit] = recognizer.read(strokes, single=True).digits
+    assert digit.verdict is not Verdict.SURE
+    assert digit.digit == recognizer.probabilities(digit.glyph.frame[None]).argmax()
+
+
+@pytest.mark.parametrize(
+    "strokes", [*DIGITS.values(), CAPPED_FIVE, CROSSED_SEVEN, SNOWMAN_EIGHT, SLASHED_ZERO, []]
+)
+def test_one_digit_in_parts_is_not_several(strokes):
+    assert not is_several(as_strokes(strokes))
 
 
 @given(numbers, st.randoms(), st.sampled_from([1 / 1024, 1, 512]), st.integers(-9999, 9999))
@@ -90,7 +107,7 @@ def test_reading_while_writing_gives_what_reading_afresh_gives(recognizer):
             live, afresh = reader.read(ink), recognizer.read(ink)
             assert live.text == afresh.text
             assert [d.box for d in live.digits] == [d.box for d in afresh.digits]
-    assert reader.read(strokes[1:]).text == "4 1?8"
+    assert reader.read(strokes[1:]).text == "4 1.8"
     assert reader.read([]).text == ""
 
 

@@ -3,6 +3,7 @@ import struct
 import zlib
 
 import numpy as np
+import pillow_heif
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,6 +12,8 @@ from PIL import ExifTags, Image, ImageOps
 from digitpad import DigitpadError
 from digitpad.ink.pictures import Page, open_pages
 from written import picture
+
+pillow_heif.register_heif_opener()  # to write the files
 
 TEXT = "2073"
 PAGE = picture(TEXT)
@@ -55,6 +58,8 @@ FORMS = {
     "bitmap.bmp": (PAGE, {}),
     "moving.gif": (PAGE, {"save_all": True, "append_images": [ImageOps.flip(PAGE)]}),
     "iPhone.HEIC": (PAGE, {}),
+    "camera.HIF": (PAGE, {}),
+    "web.avif": (PAGE, {"speed": 10}),
     "really a png.jpg": (PAGE, {"format": "PNG"}),
 }
 
@@ -93,10 +98,10 @@ def test_a_turned_photo_is_read_upright(recognizer, tmp_path, suffix, orientatio
 
 
 def test_a_large_photo_is_reduced_but_its_boxes_are_in_its_own_pixels(recognizer, tmp_path):
-    PAGE.resize((PAGE.width * 8, PAGE.height * 8)).save(tmp_path / "large.jpg")
+    PAGE.resize((PAGE.width * 12, PAGE.height * 12)).save(tmp_path / "large.jpg")
     [page] = open_pages(tmp_path / "large.jpg")
     assert page.pixels.shape[1] < page.size[0]
-    assert_same_reading(recognizer.read(page), recognizer.read(PAGE), scale=8)
+    assert_same_reading(recognizer.read(page), recognizer.read(PAGE), scale=12)
 
 
 def test_a_very_long_picture_is_reduced_too(recognizer):
@@ -109,6 +114,37 @@ def test_every_page_of_a_tiff_is_read(recognizer, tmp_path):
     PAGE.save(path, save_all=True, append_images=more)
     found = [(reading.source, reading.text) for reading in recognizer.read_files(path)]
     assert found == [(f"{path}:1", TEXT), (f"{path}:2", ""), (f"{path}:3", "6")]
+
+
+@pytest.mark.parametrize(("tag", "value"), [(254, 1), (254, 4), (255, 2)])
+def test_a_tiffs_thumbnails_and_masks_are_not_pages(tmp_path, tag, value):
+    path, small = tmp_path / "scan.tif", GREY.reduce(4)
+    small.encoderinfo = {"tiffinfo": {tag: value}}
+    GREY.save(path, save_all=True, append_images=[small])
+    assert [(page.source, page.size) for page in open_pages(path)] == [(str(path), GREY.size)]
+    GREY.save(path, save_all=True, append_images=[small, GREY])
+    assert [page.source for page in open_pages(path)] == [f"{path}:1", f"{path}:2"]
+
+
+@pytest.mark.parametrize("primary", [0, 1])
+def test_every_picture_of_a_heic_is_read(recognizer, tmp_path, primary):
+    path = tmp_path / "burst.heic"
+    PAGE.save(path, save_all=True, append_images=[picture("6")], primary_index=primary)
+    found = [(reading.source, reading.text) for reading in recognizer.read_files(path)]
+    assert found == [(f"{path}:1", TEXT), (f"{path}:2", "6")]
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+@pytest.mark.parametrize("header", [b"XX\0*\0\0\0\x08", b"II*", b"II*\0\xff\xff\xff\x7f"])
+@pytest.mark.filterwarnings("ignore:Corrupt EXIF")
+def test_damaged_exif_does_not_condemn_the_picture(recognizer, tmp_path, kind, header):
+    PAGE.save(tmp_path / "photo", kind, exif=b"Exif\0\0" + header, dpi=(300, 300))
+    assert recognizer.read(tmp_path / "photo").text == TEXT
+
+
+@pytest.mark.parametrize(("size", "kept"), [((2480, 3508), 2480), ((4961, 7016), 2481)])
+def test_a4_keeps_300_dots_an_inch(size, kept):
+    assert Page.of(Image.new("L", size)).pixels.shape[1] == kept
 
 
 def test_a_damaged_page_does_not_lose_those_before_it(recognizer, tmp_path):

@@ -1,5 +1,7 @@
 """The whole way from a page to its glyphs."""
 
+import math
+
 import numpy as np
 
 from digitpad.base.errors import DigitpadError
@@ -11,6 +13,7 @@ from digitpad.ink.heuristics.cuts import cut_apart, may_be_several
 from digitpad.ink.heuristics.frames import frame_mark
 from digitpad.ink.heuristics.hand import Hand
 from digitpad.ink.heuristics.marks import Mark, merge
+from digitpad.ink.heuristics.morphology import Raster, shrink
 from digitpad.ink.layout.grouping import Candidate, Scorer, choose, propose
 from digitpad.ink.layout.pieces import Bounds
 from digitpad.ink.layout.rows import Row
@@ -18,6 +21,7 @@ from digitpad.ink.layout.spacing import separators
 from digitpad.ink.pictures import Page
 from digitpad.ink.strokes import Box
 
+WORKING_PIXELS = 3_200_000  # the rules' lengths are set for pictures up to this size
 TINY = 40  # pixels: a picture with a shorter side is all digit
 MAX_CUT = 150  # marks on a page that are tried as touching digits, which bounds the time
 CONVINCING = 2.5  # writing so clear spares a look for ink of the other shade
@@ -54,7 +58,7 @@ def page_glyphs(page: Page, scorer: Scorer) -> list[Glyph]:
         hand = Hand(row.height, largest.pen, largest.strength)
         for candidate, mark, frame, confidence in _grouped(row, scorer):
             if candidate.is_small:
-                if candidate.is_sign and hand.made(mark):
+                if candidate.sign and hand.made(mark):
                     characters.append((mark, frame, True))
             elif not any(piece.is_stroke for piece in candidate.pieces):
                 continue  # specks above one another
@@ -69,7 +73,7 @@ def page_glyphs(page: Page, scorer: Scorer) -> list[Glyph]:
         places = [mark.bounds for mark, _, _ in characters]
         before = separators(places, row.height, first_row=not glyphs)
         glyphs += [
-            Glyph(frame, _box(mark.bounds, shape, page), (), separator, is_sign)
+            Glyph(frame, _box(mark.bounds, shape, page), (), separator, is_stray=is_sign)
             for (mark, frame, is_sign), separator in zip(characters, before, strict=True)
         ]
     return glyphs
@@ -88,7 +92,7 @@ def _grouped(row: Row[Mark], scorer: Scorer) -> list[tuple[Candidate[Mark], Mark
 def _writing(page: Page, scorer: Scorer | None) -> Writing:
     """The clearer of the dark and the light writing."""
     found = []
-    for sheet in sheets(page.pixels):
+    for sheet in sheets(_reduced(page.pixels)):
         try:
             found.append(find_writing(sheet, scorer, is_tiny=min(page.size) < TINY))
         except DigitpadError:
@@ -99,8 +103,11 @@ def _writing(page: Page, scorer: Scorer | None) -> Writing:
     return max(found, key=lambda writing: writing.clarity)
 
 
+def _reduced(pixels: Raster) -> Raster:
+    factor = math.ceil(math.sqrt(pixels.shape[0] * pixels.shape[1] / WORKING_PIXELS))
+    return shrink(pixels, math.ceil(max(pixels.shape[:2]) / factor))
+
+
 def _box(bounds: Bounds, shape: tuple[int, ...], page: Page) -> Box:
     """From the pixels that were searched to the picture's own."""
-    across, down = page.size[0] / shape[1], page.size[1] / shape[0]
-    left, top = round(bounds.left * across), round(bounds.top * down)
-    return left, top, round(bounds.right * across) - left, round(bounds.bottom * down) - top
+    return page.own_box(bounds.box, shape)

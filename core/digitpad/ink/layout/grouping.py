@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from digitpad.ink.framing import Frames
 from digitpad.ink.layout.pieces import Bounds, Piece
 from digitpad.ink.layout.rows import Row
+from digitpad.ink.layout.signs import which_sign
 
 Scorer = Callable[[Frames], NDArray[np.floating]]  # frames [n, 28, 28] to probabilities [n, 10]
 Distance = Callable[[Piece, Piece], float]
@@ -55,7 +56,7 @@ class Candidate[P: Piece]:
     members: int  # a bit for each clump of the row that it uses
     score: float  # from geometry alone
     is_small: bool  # too small to be a digit
-    is_sign: bool  # small, and placed like a point, a comma or a minus
+    sign: str  # ".", "," or "-" if it is small, and shaped and placed like one
 
 
 def propose[P: Piece](row: Row[P], distance: Distance = Piece.distance) -> list[Candidate[P]]:
@@ -70,15 +71,13 @@ def propose[P: Piece](row: Row[P], distance: Distance = Piece.distance) -> list[
             if len(group) > 1 and bounds.width > WIDEST * max(row.height, bounds.height):
                 continue
             others = [box for box in boxes[max(first - 2, 0) : first + 4] if box is not bounds]
-            score, is_small, is_sign = _shape(bounds, others, row)
+            score, is_small, sign = _shape(bounds, others, row)
             if len(group) > 1:
                 score -= WIDE_COST * max(
                     bounds.width / max(row.height, bounds.height) - FULL_WIDTH, 0
                 )
             members = sum(1 << index for index in group)
-            candidates.append(
-                Candidate(pieces, bounds, members, strength + score, is_small, is_sign)
-            )
+            candidates.append(Candidate(pieces, bounds, members, strength + score, is_small, sign))
     return candidates
 
 
@@ -200,8 +199,8 @@ def _groups_from(first: int, bonds: list[dict[int, float]]) -> dict[frozenset[in
     return groups
 
 
-def _shape[P: Piece](bounds: Bounds, others: list[Bounds], row: Row[P]) -> tuple[float, bool, bool]:
-    """A group's score for its size and place, and whether it is small, and a sign."""
+def _shape[P: Piece](bounds: Bounds, others: list[Bounds], row: Row[P]) -> tuple[float, bool, str]:
+    """A group's score for its size and place, whether it is small, and the sign that it is."""
     height, width = bounds.height / row.height, bounds.width / row.height
     digits = [other for other in others if other.height >= 0.6 * row.height]
     if digits and height < COMMA_HEIGHT:
@@ -214,6 +213,7 @@ def _shape[P: Piece](bounds: Bounds, others: list[Bounds], row: Row[P]) -> tuple
             is_point = drop > 0 and width < SIGN_HEIGHT and inset < POINT_INSET * (1 + is_dot)
             is_level = abs(bounds.y - middle) < 0.3 * beside.height and inset < -0.1
             if not (is_point or is_level):
-                return STRAY_SCORE, True, False
-            return SIGN_SCORE if digits[-1].x > bounds.x else LAST_SIGN_SCORE, True, True
-    return -shortness(height), False, False
+                return STRAY_SCORE, True, ""
+            score = SIGN_SCORE if digits[-1].x > bounds.x else LAST_SIGN_SCORE
+            return score, True, which_sign(bounds, middle, beside.height)
+    return -shortness(height), False, ""
