@@ -98,11 +98,11 @@ def without_bfloat16() -> None:
 def overheads() -> None:
     """Where the time goes in a `standard` run"""
     import torch
+    from digitpad.training.learner import COMPONENTS
 
     from digitpad.base.progress import Progress
     from digitpad.data.datasets import load_mnist
     from digitpad.training.device import fastest_precision
-    from digitpad.training.learner import COMPONENTS
     from digitpad.training.loop import train
 
     row("importing torch", f"{command(sys.executable, '-c', 'import torch').seconds:.2f} s")

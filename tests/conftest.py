@@ -3,7 +3,9 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from digitpad import Recognizer
 from digitpad.base.threads import share_cores_politely
+from digitpad.cli import main
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # for the tests that import onnxruntime themselves
@@ -28,15 +30,12 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def recognizer():
-    from digitpad import Recognizer
-
     return Recognizer("built-in", "cpu")
 
 
 @pytest.fixture
 def digitpad(capsys):
     """Runs a command in this process and gives its status, stdout and stderr."""
-    from digitpad.cli import main
 
     def run(*arguments):
         try:
@@ -50,6 +49,6 @@ def digitpad(capsys):
 
 @pytest.fixture(scope="session")
 def tiny_model():
-    from small import trained
+    from small import trained  # torch must load after `share_cores_politely`
 
     return trained()

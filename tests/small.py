@@ -1,13 +1,17 @@
 """Small data sets and models for tests that need real training but not a good result."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import torch
 
 from digitpad.data.datasets import Dataset, load_mnist
+from digitpad.store.library import Library
+from digitpad.store.samples import SampleStore
 from digitpad.training.loop import train
 from digitpad.training.presets import make_recipe
+from digitpad.training.runs import train_and_keep
 from handwriting import DIGITS
 
 
@@ -28,7 +32,7 @@ def mnist_slice(count=2000):
 
 def tiny_recipe(**changes):
     tiny = {"epochs": 1, "batch_size": 100, "hidden": (32,), "synthetic": 0, "non_digits": 0}
-    return make_recipe("quick", **tiny | changes)
+    return replace(make_recipe("quick"), **tiny | changes)
 
 
 def trained(recipe=None, dataset=None, device="cpu", **options):
@@ -36,6 +40,10 @@ def trained(recipe=None, dataset=None, device="cpu", **options):
         recipe or tiny_recipe(), dataset or mnist_slice(), torch.device(device), **options
     )
     return drain(events)[1]
+
+
+def run(recipe, **options):
+    return train_and_keep(recipe, library=Library(), store=SampleStore(), **options)
 
 
 def shaky(strokes, rng, spread=2.0):

@@ -1,49 +1,52 @@
 """The Python door: ink in, readings out. The window and the commands come through here too."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
-from numpy.typing import NDArray
 
+from digitpad.base.devices import GPUS, check_device
 from digitpad.base.errors import DigitpadError
+from digitpad.ink.failures import Failure
 from digitpad.ink.framing import Frames
 from digitpad.ink.glyph import Glyph
-from digitpad.ink.inkfile import Failure
-from digitpad.ink.inputs import Input, as_input, list_files, open_inputs
+from digitpad.ink.inputs import Input, as_input, open_files
 from digitpad.ink.numbers import Splitter
 from digitpad.ink.strokes import as_strokes
+from digitpad.model import forward
+from digitpad.model.frames import as_frames
 from digitpad.model.modelfile import Model
 from digitpad.model.verdicts import judge
 from digitpad.paper.batching import glyph_batches
 from digitpad.paper.reading import Digit, Reading
 from digitpad.store.library import Library
-from digitpad.training.device import choose_device, memory_errors
-from digitpad.training.losses import softmax
-from digitpad.training.network import MLP, normalize, to_pixels
-
-BATCH = 1024  # frames that go through the network together
 
 
 class Recognizer:
     """Reads digits with one model. It never changes, so threads may share it.
 
     `model` is a library ID or name, or a model file's path; by default, the active model.
+    It reads in NumPy on the CPU, which for a digit beats any GPU, unless `device` names a GPU.
     """
 
     def __init__(self, model: Model | str | Path | None = None, device: str = "auto") -> None:
-        if model is None:
-            _, model, notice = Library().load_active()
-            if notice:
-                warnings.warn(notice, stacklevel=2)
-        self.model = model if isinstance(model, Model) else Library().load(model)
-        self.device = choose_device(device)
-        with memory_errors():
-            self.network = MLP.of(self.model, self.device)
+        check_device(device)
+        if not isinstance(model, Model):
+            model = Library().load_or_active(model, partial(warnings.warn, stacklevel=3))
+        self.model, self.on_gpu = model, device in GPUS
+        self.device, self.device_name = "cpu", "CPU"
+        self._logits: Callable[..., forward.Floats] = partial(forward.logits, model)
+        if self.on_gpu:
+            from digitpad.training.device import choose_device, describe_device
+            from digitpad.training.scoring import TorchLogits
+
+            chosen = choose_device(device)
+            self.device, self.device_name = device, describe_device(chosen)
+            self._logits = TorchLogits(model, chosen)
 
     def read(self, source: Any, *, single: bool = False) -> Reading:
         """Read one drawing or picture. With `single`, all its ink is taken as one digit.
@@ -63,15 +66,19 @@ class Recognizer:
         return readings
 
     def read_files(
-        self, paths: Iterable[str | Path] | str | Path, *, single: bool = False
+        self,
+        paths: Iterable[str | Path] | str | Path,
+        *,
+        single: bool = False,
+        on_note: Callable[[str], object] = warnings.warn,
     ) -> Iterator[Reading | Failure]:
         """Read pictures, folders and ink files, giving a result for each page or drawing in order.
 
         A bad input gives a `Failure` and the rest are still read. Memory does not grow with them.
+        `on_note` is told, in one line, of the other files that the folders held.
         """
-        files = list_files([paths] if isinstance(paths, str | Path) else paths)
-        opened = ([file] if isinstance(file, Failure) else open_inputs(file) for file in files)
-        return self._read_inputs(chain.from_iterable(opened), single)
+        inputs = open_files([paths] if isinstance(paths, str | Path) else paths, on_note)
+        return self._read_inputs(inputs, single)
 
     def number_reader(self) -> NumberReader:
         return NumberReader(self)
@@ -79,7 +86,7 @@ class Recognizer:
     def _read_inputs(
         self, inputs: Iterable[Input | Failure], single: bool
     ) -> Iterator[Reading | Failure]:
-        for batch in glyph_batches(inputs, self.probabilities, single=single):
+        for batch in glyph_batches(inputs, self.score, single=single):
             found = [item for item in batch if not isinstance(item, Failure)]
             digits = iter(self.classify([glyph for item in found for glyph in item.glyphs]))
             for item in batch:
@@ -93,23 +100,21 @@ class Recognizer:
         if not glyphs:
             return []
         frames = np.stack([glyph.frame for glyph in glyphs])
-        probabilities = self.probabilities(frames, normalized=normalized)
+        probabilities = self.score(frames, normalized=normalized)
         verdicts = judge(frames, probabilities, self.model.card.recipe)
         return list(map(Digit.of, probabilities.tolist(), verdicts, glyphs, strict=True))
 
-    def probabilities(self, frames: Frames, *, normalized: bool = True) -> NDArray[np.float32]:
-        """The calibrated softmax [n, 10] of frames [n, 28, 28]."""
-        with memory_errors():
-            logits = [
-                self.network(self.inputs(frames[start : start + BATCH], normalized=normalized))
-                for start in range(0, max(len(frames), 1), BATCH)
-            ]
-            return softmax(torch.cat(logits), self.model.card.temperature).cpu().numpy()
+    def probabilities(self, frames: Any) -> forward.Floats:
+        """The calibrated softmax [n, classes] of frames [n, 28, 28], framed as MNIST's are.
 
-    def inputs(self, frames: Frames, *, normalized: bool = True) -> torch.Tensor:
-        """What the first layer receives [n, 784]. Only a lesson switches `normalized` off."""
-        pixels = to_pixels(torch.tensor(frames, device=self.device))
-        return normalize(pixels) if normalized else pixels
+        They may be an array or a tensor of bytes, booleans or floats, light on dark or not.
+        """
+        return self.score(as_frames(frames))
+
+    def score(self, frames: Frames, *, normalized: bool = True) -> forward.Floats:
+        """`probabilities` for frames that need no checking. A lesson switches `normalized` off."""
+        logits = self._logits(frames, normalized=normalized)
+        return forward.softmax(logits / self.model.card.temperature)
 
 
 class NumberReader:
@@ -117,7 +122,7 @@ class NumberReader:
 
     def __init__(self, recognizer: Recognizer) -> None:
         self._recognizer = recognizer
-        self._splitter = Splitter(recognizer.probabilities)
+        self._splitter = Splitter(recognizer.score)
 
     def read(self, strokes: Iterable[Any]) -> Reading:
         """The same as `Recognizer.read(strokes)`."""

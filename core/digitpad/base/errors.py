@@ -9,7 +9,11 @@ class DigitpadError(Exception):
 
 
 class SettingError(DigitpadError):
-    """A training setting is out of its range."""
+    """A setting is out of its range. `field` names it, if it is one of a recipe's."""
+
+    def __init__(self, message: str, field: str | None = None) -> None:
+        super().__init__(message)
+        self.field = field
 
 
 class NewerFormatError(DigitpadError):

@@ -1,16 +1,22 @@
 """Where the user's files live, and how they are written without ever being half there."""
 
 import os
-import tempfile
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import msgspec
 import platformdirs
+from filelock import FileLock
 
-from digitpad.base.errors import DigitpadError, file_errors
+from digitpad.base.errors import NewerFormatError, file_errors
 
 LOCK_WAIT_SECONDS = 10
+
+
+class _Versioned(msgspec.Struct):
+    format: int
 
 
 def home() -> Path:
@@ -19,35 +25,54 @@ def home() -> Path:
     return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("digitpad", False)
 
 
+def exists(path: Path) -> bool:
+    """Unlike `Path.exists`, this raises where it may not look, and does not say "no"."""
+    with file_errors(path):
+        try:
+            path.stat()
+        except FileNotFoundError, NotADirectoryError:
+            return False
+    return True
+
+
+def names_in(folder: Path) -> list[str]:
+    """What a folder holds, if it exists. Unlike `Path.glob`, this raises where it may not look."""
+    with file_errors(folder):
+        return [path.name for path in folder.iterdir()] if exists(folder) else []
+
+
+def check_format(path: Path, json: str, newest: int) -> int:
+    """The one key that every stored format shares, read before the rest is trusted."""
+    version = msgspec.json.decode(json, type=_Versioned).format
+    if version > newest:
+        raise NewerFormatError(path, version)
+    return version
+
+
 def write_atomically(path: Path, content: bytes) -> None:
-    """Replace `path` with `content`. After a crash it holds either the old or the new bytes."""
-    draft = path.parent / f".digitpad-{os.urandom(6).hex()}.tmp"
+    """Replace `path` with `content`. After a crash it holds either the old or the new bytes.
+
+    A link is followed, and a file that is replaced keeps its permissions.
+    """
     with file_errors(f"cannot write {path}"):
+        target = path.resolve()
+        draft = target.parent / f".digitpad-{os.urandom(6).hex()}.tmp"
         file = draft.open("xb")
         try:
             with file:
+                with suppress(OSError):  # there is no file yet, or its drive has no permissions
+                    shutil.copymode(target, draft)
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
-
-
-def check_writable(path: Path) -> None:
-    """Fail now if `write_atomically(path, ...)` would fail after a long job."""
-    with file_errors(f"cannot write {path}"):
-        if path.exists() and not path.is_file():
-            kind = "a folder" if path.is_dir() else "not a regular file"
-            raise DigitpadError(f"cannot write {path}: it is {kind}")
-        tempfile.TemporaryFile(dir=path.parent).close()
 
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Create `folder` and keep other windows and commands from changing it meanwhile."""
-    from filelock import FileLock  # slow to import, and only writers need it
-
     with file_errors(f"cannot write to {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / ".lock", timeout=LOCK_WAIT_SECONDS):

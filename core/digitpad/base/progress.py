@@ -19,4 +19,5 @@ class Note:
     is_failure: bool = False  # an input could not be read, and the run goes on without it
 
 
+Report = Progress | Note
 PREPARING = Progress(0, 0)

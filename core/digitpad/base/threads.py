@@ -5,6 +5,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 # How long an idle maths thread spins before it sleeps. Spinning is quickest while every thread has
 # a core, but when another program takes one, it holds up the very thread that it is waiting for.
 SPINS_ALONE, SPINS_IN_COMPANY = "3000", "700"
@@ -17,7 +19,7 @@ def share_cores_politely() -> None:
         os.environ.setdefault("GOMP_SPINCOUNT", SPINS_IN_COMPANY if _in_company() else SPINS_ALONE)
     os.environ.setdefault("KMP_BLOCKTIME", "1")
     # NumPy's matrices here are tiny; its own pool of threads would only compete with torch's.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    threadpool_limits(1, "blas")
 
 
 def _in_company() -> bool:

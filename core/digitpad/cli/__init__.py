@@ -1,4 +1,4 @@
-"""The `digitpad` command. Each module adds one subcommand, and imports torch only when it runs."""
+"""The `digitpad` command. Each module adds one subcommand. Only training loads torch."""
 
 import argparse
 import io
@@ -8,8 +8,10 @@ from collections.abc import Sequence
 
 from digitpad.base.errors import DigitpadError, SettingError
 from digitpad.base.threads import share_cores_politely
-from digitpad.cli import compare, evaluate, export, models, read, teach, train
+from digitpad.cli import compare, evaluate, export, forget, models, read, teach, train
 from digitpad.cli.common import FAILED, INTERRUPTED, WRONG_USAGE, complain
+from digitpad.store.library import Library
+from digitpad.store.samples import SampleStore
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -19,8 +21,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         epilog="The window is `digitpad-gui`.",
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (train, read, evaluate, teach, models, compare, export):
+    for module in (train, read, evaluate, teach, forget, models, compare, export):
         module.add_command(commands)
+    parser.set_defaults(library=Library(), store=SampleStore(complain))
     options = parser.parse_args(arguments)
     share_cores_politely()
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -2,16 +2,12 @@
 
 import sys
 from argparse import ArgumentParser, Namespace, _SubParsersAction
-from typing import TYPE_CHECKING
 
-from digitpad.model.card import DEVICES
+from digitpad.base.devices import DEVICES
 from digitpad.model.modelfile import Model
-from digitpad.store.library import Library
+from digitpad.recognizer import Recognizer
 
-if TYPE_CHECKING:
-    from digitpad.recognizer import Recognizer
-
-type Commands = "_SubParsersAction[ArgumentParser]"
+type Commands = _SubParsersAction[ArgumentParser]
 DONE, FAILED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
 
 
@@ -26,7 +22,10 @@ def complain(message: object) -> None:
 
 def add_device_option(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--device", choices=DEVICES, default="auto", help="auto takes a GPU if there is one"
+        "--device",
+        choices=DEVICES,
+        default="auto",
+        help="auto reads on the CPU, and trains on a GPU if there is one",
     )
 
 
@@ -35,16 +34,8 @@ def add_model_option(parser: ArgumentParser) -> None:
 
 
 def chosen_model(options: Namespace) -> Model:
-    if options.model is not None:
-        return Library().load(options.model)
-    _, model, notice = Library().load_active()
-    if notice:
-        complain(notice)
-    return model
+    return options.library.load_or_active(options.model, complain)
 
 
 def chosen_recognizer(options: Namespace) -> Recognizer:
-    model = chosen_model(options)
-    from digitpad.recognizer import Recognizer
-
-    return Recognizer(model, options.device)
+    return Recognizer(chosen_model(options), options.device)

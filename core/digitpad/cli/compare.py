@@ -3,10 +3,9 @@
 from argparse import Namespace
 from pathlib import Path
 
-from digitpad.base.errors import SettingError
+from digitpad.base.destinations import CSV, PNG, check_destination
 from digitpad.cli.common import DONE, Commands, printable
 from digitpad.explain.comparing import CLOCKS, MEASURES, export_history, export_plot
-from digitpad.store.library import Library
 from digitpad.training.presets import describe
 
 
@@ -26,11 +25,10 @@ def add_command(commands: Commands) -> None:
 
 
 def run(options: Namespace) -> int:
-    for path, suffix in ((options.csv, ".csv"), (options.png, ".png")):
-        # Otherwise `--csv a.safetensors b.safetensors` would write over a model.
-        if path and path.suffix.lower() != suffix:
-            raise SettingError(f"{path}: the name must end in {suffix}")
-    cards = [Library().load(wanted).card for wanted in options.models]
+    for path, kind in ((options.csv, CSV), (options.png, PNG)):
+        if path:
+            check_destination(path, kind)
+    cards = [options.library.load(wanted).card for wanted in options.models]
     runs = [(card.name, card) for card in cards]
     print(f"{'Accuracy':>9}{'Time':>10}  Model: recipe")
     for wanted, card in zip(options.models, cards, strict=True):

@@ -4,8 +4,8 @@ import json
 from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from digitpad.base.progress import Note
 from digitpad.cli.common import (
     Commands,
     add_device_option,
@@ -14,9 +14,9 @@ from digitpad.cli.common import (
     printable,
 )
 from digitpad.cli.watch import Watcher
-
-if TYPE_CHECKING:
-    from digitpad.explain.evaluation import Evaluation
+from digitpad.data.datasets import mnist_test_set
+from digitpad.data.own_data import load_test_set
+from digitpad.explain.evaluation import Evaluation, evaluate
 
 
 def add_command(commands: Commands) -> None:
@@ -39,15 +39,11 @@ def add_command(commands: Commands) -> None:
 
 
 def run(options: Namespace) -> int:
-    from digitpad.data.datasets import mnist_test_set
-    from digitpad.data.own_data import load_test_set
-
     watcher = Watcher()
     examples = watcher.follow(load_test_set(options.path)) if options.path else mnist_test_set()
-    recognizer = chosen_recognizer(options)
-    from digitpad.explain.evaluation import evaluate
-
-    evaluation = evaluate(recognizer, examples)
+    evaluation = evaluate(chosen_recognizer(options), examples)
+    if evaluation.caveat:
+        watcher.show(Note(evaluation.caveat))
     print(_as_json(evaluation) if options.json else "\n".join(_report(evaluation)))
     return watcher.status
 
@@ -58,6 +54,7 @@ def _as_json(evaluation: Evaluation) -> str:
         {
             "test_set": evaluation.examples.name,
             "count": len(evaluation.examples),
+            "learned": None if evaluation.learned is None else int(evaluation.learned.sum()),
             "accuracy": evaluation.accuracy,
             "per_digit_accuracy": evaluation.per_digit_accuracy,
             "confusion": evaluation.confusion.tolist(),
@@ -75,12 +72,12 @@ def _percent(share: float | None) -> str:
 
 
 def _report(evaluation: Evaluation) -> list[str]:
-    total = len(evaluation.examples)
+    total, classes = len(evaluation.examples), len(evaluation.confusion)
     lines = [
         f"Tested on {printable(evaluation.examples.name)}",
         f"Accuracy: {100 * evaluation.accuracy:.2f} % ({evaluation.right.sum():,} of {total:,})",
         "",
-        "Digit  Accuracy  Read as" + "".join(f"{digit:7d}" for digit in range(10)),
+        "Digit  Accuracy  Read as" + "".join(f"{digit:7d}" for digit in range(classes)),
     ]
     for digit, accuracy in enumerate(evaluation.per_digit_accuracy):
         counts = "".join(f"{count or '.':>7}" for count in evaluation.confusion[digit].tolist())

@@ -3,8 +3,9 @@
 from argparse import Namespace
 from pathlib import Path
 
-from digitpad.base.errors import SettingError
+from digitpad.base.destinations import check_destination
 from digitpad.cli.common import DONE, Commands, add_model_option, chosen_model
+from digitpad.model.onnx_export import ONNX, export_onnx
 
 
 def add_command(commands: Commands) -> None:
@@ -20,11 +21,6 @@ def add_command(commands: Commands) -> None:
 
 
 def run(options: Namespace) -> int:
-    if options.file.suffix.lower() != ".onnx":
-        raise SettingError(
-            f"{options.file}: the name must end in .onnx (`digitpad models save` copies a model)"
-        )
-    from digitpad.model.onnx_export import export_onnx
-
+    check_destination(options.file, ONNX)
     export_onnx(chosen_model(options), options.file)
     return DONE

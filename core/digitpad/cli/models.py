@@ -3,10 +3,8 @@
 from argparse import Namespace
 from pathlib import Path
 
-from digitpad.base.errors import DigitpadError
 from digitpad.cli.common import DONE, Commands, complain, printable
-from digitpad.model.modelfile import load_model, save_model
-from digitpad.store.library import BUILT_IN, Library
+from digitpad.model.modelfile import save_model
 
 
 def add_command(commands: Commands) -> None:
@@ -31,48 +29,42 @@ def add_command(commands: Commands) -> None:
         action.set_defaults(run=run)
 
 
-def _list(_: Namespace) -> int:
-    library = Library()
-    entries = library.entries()
-    try:
-        active = library.find(library.active_id()).id
-    except DigitpadError as error:
-        complain(f"using the built-in model: {error}")
-        active = BUILT_IN
+def _list(options: Namespace) -> int:
+    entries, active = options.library.overview()
+    if active.notice:
+        complain(active.notice)
     print(f"  {'ID':<9}{'Accuracy':>9}{'Time':>9}  {'Trained':<16}  Name")
     for entry in entries:
         if card := entry.card:
-            created = card.created[:16].replace("T", " ")
-            figures = f"{100 * card.accuracy:7.2f} %{card.seconds:7.1f} s  {created:<16}"
+            figures = f"{100 * card.accuracy:7.2f} %{card.seconds:7.1f} s  {entry.made:<16}"
         else:
             figures = " " * 36
             complain(entry.problem)
-        print(
-            printable(f"{'*' if entry.id == active else ' '} {entry.id:<9}{figures}  {entry.name}")
-        )
+        mark = "*" if entry.id == active.id else " "
+        print(printable(f"{mark} {entry.id:<9}{figures}  {entry.name}"))
     return DONE
 
 
 def _choose(options: Namespace) -> int:
-    Library().choose(options.model)
+    options.library.choose(options.model)
     return _list(options)
 
 
 def _rename(options: Namespace) -> int:
-    Library().rename(options.model, options.name)
+    options.library.rename(options.model, options.name)
     return _list(options)
 
 
 def _delete(options: Namespace) -> int:
-    Library().delete(options.model)
+    options.library.delete(options.model)
     return _list(options)
 
 
 def _save(options: Namespace) -> int:
-    save_model(Library().load(options.model), Path(options.file))
+    save_model(options.library.load(options.model), Path(options.file))
     return DONE
 
 
 def _add(options: Namespace) -> int:
-    Library().add(load_model(Path(options.file)))
+    options.library.import_file(Path(options.file))
     return _list(options)

@@ -6,9 +6,9 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
+from tqdm import tqdm
 
 from digitpad.cli.common import (
     DONE,
@@ -20,13 +20,14 @@ from digitpad.cli.common import (
     complain,
     printable,
 )
+from digitpad.ink.failures import Failure
+from digitpad.ink.folders import list_files
+from digitpad.ink.inkfile import is_ink_file
+from digitpad.model.verdicts import Verdict
+from digitpad.paper.reading import Reading
 from digitpad.paper.spreadsheet import BYTE_ORDER_MARK, csv_line
 
-if TYPE_CHECKING:
-    from digitpad.ink.inkfile import Failure
-    from digitpad.paper.reading import Reading
-
-type Results = "Iterator[Reading | Failure]"
+type Results = Iterator[Reading | Failure]
 
 SPREADSHEET_DIGITS = 11  # a spreadsheet shows longer numbers as 1.2E+11, and rounds them past 15
 
@@ -42,7 +43,7 @@ def add_command(commands: Commands) -> None:
         type=Path,
         nargs="+",
         metavar="PATH",
-        help="a picture (PNG, JPEG, WebP, BMP, GIF, TIFF, HEIC), an ink file (.jsonl) or a folder",
+        help="a picture (such as PNG, JPEG or HEIC), a PDF, an ink file (.jsonl) or a folder",
     )
     parser.add_argument("--single", action="store_true", help="each input is one digit")
     form = parser.add_mutually_exclusive_group()
@@ -56,10 +57,6 @@ def add_command(commands: Commands) -> None:
 
 
 def run(options: Namespace) -> int:
-    from tqdm import tqdm
-
-    from digitpad.ink.inkfile import Failure
-
     recognizer = chosen_recognizer(options)
     status = DONE
     # With `disable=None` the bar shows only on a terminal, and `delay` spares short runs of it.
@@ -71,12 +68,15 @@ def run(options: Namespace) -> int:
         for result in results:
             if isinstance(result, Failure):
                 status = FAILED
-                bar.clear()
-                complain(result)
+                note(str(result))
             yield result
             bar.update()
 
-    results = watched(recognizer.read_files(options.paths, single=options.single))
+    def note(text: str) -> None:
+        bar.clear()
+        complain(text)
+
+    results = watched(recognizer.read_files(options.paths, single=options.single, on_note=note))
     if options.json or options.csv:
         lines = _json_lines(results) if options.json else _csv_lines(results)
     else:
@@ -92,17 +92,12 @@ def run(options: Namespace) -> int:
 
 def _count(paths: Iterable[Path]) -> int | None:
     """How many results to expect, unless an ink file holds an unknown number."""
-    from digitpad.ink.inkfile import is_ink_file
-    from digitpad.ink.inputs import list_files
-
     inks = [isinstance(file, Path) and is_ink_file(file) for file in list_files(paths)]
     return None if any(inks) else len(inks)
 
 
 def _text_lines(results: Results, has_folder: bool) -> Iterator[str]:
     """The bare text for one input; for several, a line of source and text for each row."""
-    from digitpad.paper.reading import Reading
-
     first = list(islice(results, 2))
     named = has_folder or len(first) > 1
     for result in chain(first, results):
@@ -112,8 +107,6 @@ def _text_lines(results: Results, has_folder: bool) -> Iterator[str]:
 
 
 def _json_lines(results: Results) -> Iterator[str]:
-    from digitpad.paper.reading import Reading
-
     for result in results:
         line = result.as_dict() if isinstance(result, Reading) else dict(vars(result))
         # A file's name may hold bytes that are not text, which JSON cannot carry.
@@ -123,9 +116,6 @@ def _json_lines(results: Results) -> Iterator[str]:
 
 
 def _csv_lines(results: Results) -> Iterator[str]:
-    from digitpad.model.verdicts import Verdict
-    from digitpad.paper.reading import Reading
-
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(newline="")  # the rows bring their own line ends
     yield BYTE_ORDER_MARK + csv_line(["source", "text", "verdict", "confidence", "error"])

@@ -3,11 +3,13 @@
 from argparse import Namespace
 from pathlib import Path
 
-from digitpad.base.files import check_writable
+from digitpad.base.destinations import check_destination
+from digitpad.base.progress import Note
 from digitpad.cli.common import Commands, add_device_option, add_model_option, chosen_model
 from digitpad.cli.watch import Watcher
-from digitpad.model.modelfile import save_model
-from digitpad.store.library import Library
+from digitpad.data.own_data import load_samples
+from digitpad.model.modelfile import MODEL, save_model
+from digitpad.store.personal import origin
 from digitpad.training.events import Finished
 
 
@@ -18,7 +20,12 @@ def add_command(commands: Commands) -> None:
         description="Add labelled digits to your saved samples, and adapt a copy of the model to "
         "all of them. The copy becomes the active model; the original is left as it is.",
     )
-    parser.add_argument("path", type=Path, metavar="PATH", help="an ink file or a folder per label")
+    parser.add_argument(
+        "path",
+        type=Path,
+        metavar="PATH",
+        help="a labelled ink file, a folder per label or IDX files",
+    )
     parser.add_argument(
         "--out",
         type=Path,
@@ -31,28 +38,32 @@ def add_command(commands: Commands) -> None:
 
 
 def run(options: Namespace) -> int:
-    from digitpad.data.own_data import load_samples
-    from digitpad.store.samples import SampleStore
-
+    library, store, device = options.library, options.store, options.device
     model, watcher = chosen_model(options), Watcher(options.out, reports=False)
     if options.out:
-        check_writable(options.out)
+        check_destination(options.out, MODEL, [options.path, model.path])
     else:
-        Library().check_writable()
+        library.check_writable()
     samples = watcher.follow(load_samples(options.path))
-    from digitpad.training.teaching import adapt, teach, try_out
+    from digitpad.training.adapting import adapt
+    from digitpad.training.teaching import teach
+    from digitpad.training.trial import NoTrialError, try_out
 
-    if len(samples) > 1:
-        trial = watcher.follow(try_out(model, samples, options.device))
+    try:
+        trial = watcher.follow(try_out(model, samples, device, library=library))
         print(
             f"Read right while kept out of the adaptation: {trial.right_before:,} of "
             f"{trial.count:,} before, {trial.right_after:,} after"
         )
+    except NoTrialError as error:
+        watcher.show(Note(f"The gain cannot be measured: {error}."))
     if options.out:
-        adapted = watcher.follow(adapt(model, samples, options.device))
+        # From the origin, or the saved samples would be in the file too.
+        adapted = watcher.follow(adapt(origin(library, model), samples, device))
         save_model(adapted, options.out)
         watcher.show(Finished(adapted))
     else:
-        SampleStore().add(samples)
-        watcher.follow(teach(options.model or Library().load_active()[0], options.device))
+        store.add(samples)
+        wanted = options.model or library.load_active().id
+        watcher.follow(teach(wanted, device, library=library, store=store))
     return watcher.status

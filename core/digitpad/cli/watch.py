@@ -5,9 +5,11 @@ from collections.abc import Generator
 from contextlib import closing
 from pathlib import Path
 
+from tqdm import tqdm
+
 from digitpad.base.progress import Note, Progress
 from digitpad.cli.common import DONE, FAILED, printable
-from digitpad.model.card import EpochReport, LossReport
+from digitpad.model.reports import EpochReport, LossReport
 from digitpad.training.events import Event, Finished
 
 
@@ -17,8 +19,6 @@ class Watcher:
         self.status = DONE
 
     def follow[Result](self, events: Generator[Event, None, Result]) -> Result:
-        from tqdm import tqdm
-
         with (
             closing(events),
             tqdm(desc="Preparing", bar_format="{desc}", leave=False, disable=None) as bar,
@@ -48,6 +48,7 @@ class Watcher:
                 if event.is_failure:
                     self.status = FAILED
             case Finished():
-                kept = self.out or f"model {event.model_id}, now the active one"
+                role = "now the active one" if event.is_active else "too poor to be made active"
+                kept = self.out or f"model {event.model_id}, {role}"
                 print(printable(f"Saved as {kept}"), file=sys.stderr)
                 print(event, flush=True)

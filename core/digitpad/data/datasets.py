@@ -4,17 +4,22 @@ import gzip
 import math
 import struct
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from digitpad.base.errors import DigitpadError, file_errors
 from digitpad.ink.framing import SIZE, Frames
-from digitpad.model.card import CLASSES
+from digitpad.model.card import MNIST_TEST_SET
+from digitpad.model.recipe import CLASSES
 from digitpad_assets import MNIST
+
+if TYPE_CHECKING:
+    from digitpad.store.samples import Sample
 
 NOT_A_DIGIT = CLASSES  # the label of a generated letter or doodle; the network has no such output
 MAX_EXAMPLES = 2_000_000
@@ -26,6 +31,12 @@ class Examples:
     frames: Frames  # [n, 28, 28]
     labels: NDArray[np.int64]  # [n]
     name: str = ""
+
+    @classmethod
+    def of(cls, samples: Iterable[Sample], name: str = "your samples") -> Examples:
+        pairs = [(sample.frame, sample.label) for sample in samples]
+        frames = np.array([frame for frame, _ in pairs], np.uint8).reshape(-1, SIZE, SIZE)
+        return cls(frames, np.array([label for _, label in pairs], np.int64), name)
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -45,16 +56,18 @@ def join(parts: Sequence[Examples], name: str = "") -> Examples:
 class Dataset:
     train: Examples
     test: Examples  # only ever scored; its name says where it comes from
+    has_test_part: bool = True  # if not, `test` was held out of the training examples
+    is_mnist: bool = False  # if so, the card need not record its digits one by one
 
 
 def mnist_test_set() -> Examples:
     files = MNIST / "t10k-images-idx3-ubyte", MNIST / "t10k-labels-idx1-ubyte"
-    return read_idx_pair(*files, name="MNIST's test set")
+    return read_idx_pair(*files, name=MNIST_TEST_SET)
 
 
 def load_mnist() -> Dataset:
     files = MNIST / "train-images-idx3-ubyte", MNIST / "train-labels-idx1-ubyte"
-    return Dataset(read_idx_pair(*files, name="MNIST"), mnist_test_set())
+    return Dataset(read_idx_pair(*files, name="MNIST"), mnist_test_set(), is_mnist=True)
 
 
 def read_idx_pair(images: Path, labels: Path, name: str) -> Examples:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from digitpad.base.errors import DigitpadError
 from digitpad.data.datasets import Examples, read_idx_pair
+from digitpad.model.frames import as_frames
 
 _PLACES = ("", "*/", "*/raw/")  # torchvision keeps them in NAME/raw/
 _IMAGES = re.compile(r"[^.].*images[-._]idx3[-._]ubyte(\.gz)?", re.IGNORECASE)
@@ -39,9 +40,10 @@ def read_idx_part(images: Path, name: str) -> Examples:
     examples = read_idx_pair(images, labels, name)
     if not examples:
         raise DigitpadError(f"{images}: it holds no images")
+    frames = as_frames(examples.frames)  # some sets are dark on light
     if key.startswith("emnist"):  # EMNIST stores its images column by column
-        return Examples(examples.frames.transpose(0, 2, 1).copy(), examples.labels, name)
-    return examples
+        frames = frames.transpose(0, 2, 1).copy()
+    return Examples(frames, examples.labels, name)
 
 
 def _identity(file: Path) -> tuple[Path, str]:

@@ -14,7 +14,7 @@ POINTS_PER_SPAN = 3  # between two control points; enough for a curve that ends 
 
 
 @dataclass(frozen=True, eq=False)
-class Stroke:
+class Spline:
     controls: NDArray[np.floating]  # [2, controls], in digit heights
     spreads: NDArray[np.floating]  # [2, controls]
     curve: NDArray[np.float32]  # [controls, points]: `controls @ curve` lies along the stroke
@@ -26,7 +26,7 @@ class Skeleton:
     label: int
     name: str
     weight: float
-    strokes: list[Stroke]
+    strokes: list[Spline]
 
 
 @cache
@@ -43,7 +43,7 @@ def load_skeletons() -> list[Skeleton]:
     return skeletons
 
 
-def _stroke(text: str) -> Stroke:
+def _stroke(text: str) -> Spline:
     words = text.replace("?", "").split()
     axes = [[axis.partition("~") for axis in word.rstrip("!").split(",")] for word in words]
     controls = np.array([[float(value) for value, _, _ in point] for point in axes], np.float32)
@@ -51,7 +51,7 @@ def _stroke(text: str) -> Stroke:
         [[float(spread or 0) for _, _, spread in point] for point in axes], np.float32
     )
     curve = spline(tuple(word.endswith("!") for word in words))
-    return Stroke(controls.T / 100, spreads.T / 100, curve, "?" in text)
+    return Spline(controls.T / 100, spreads.T / 100, curve, "?" in text)
 
 
 @cache

@@ -11,10 +11,10 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from digitpad.data.datasets import NOT_A_DIGIT, Examples
-from digitpad.data.skeletons import Skeleton, Stroke, load_skeletons, spline
+from digitpad.data.skeletons import Skeleton, Spline, load_skeletons, spline
 from digitpad.ink.framing import Paths, frame_paths
 from digitpad.ink.strokes import Strokes, bounding_box
-from digitpad.model.card import CLASSES
+from digitpad.model.recipe import CLASSES
 
 Points = NDArray[np.floating]
 
@@ -105,7 +105,7 @@ def _sheet_of(strokes: list[Points]) -> _Sheet:
     return _Sheet(points, joined)
 
 
-def _trace(stroke: Stroke, count: int, rng: Generator) -> Points:
+def _trace(stroke: Spline, count: int, rng: Generator) -> Points:
     shape = (count, *stroke.controls.shape)
     controls = stroke.controls + stroke.spreads * (2 * rng.random(shape, np.float32) - 1)
     controls += _normal(rng, JITTER, *shape) + _normal(rng, STROKE_SHIFT, count, 2, 1)

@@ -4,8 +4,8 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any, Literal
 
+from digitpad.base.destinations import CSV, PNG, write_file
 from digitpad.base.errors import DigitpadError
-from digitpad.base.files import write_atomically
 from digitpad.model.card import Card
 from digitpad.paper.spreadsheet import BYTE_ORDER_MARK, csv_line
 
@@ -52,7 +52,7 @@ def history_rows(name: str, card: Card) -> list[tuple[Any, ...]]:
 def export_history(runs: list[tuple[str, Card]], path: Path) -> None:
     """Write the named runs to one CSV file."""
     rows = [COLUMNS, *(row for name, card in runs for row in history_rows(name, card))]
-    write_atomically(path, (BYTE_ORDER_MARK + "".join(map(csv_line, rows))).encode())
+    write_file(path, (BYTE_ORDER_MARK + "".join(map(csv_line, rows))).encode(), CSV)
 
 
 def export_plot(runs: list[tuple[str, Card]], measure: Measure, clock: Clock, path: Path) -> None:
@@ -67,4 +67,4 @@ def export_plot(runs: list[tuple[str, Card]], measure: Measure, clock: Clock, pa
     for label in axes.legend(lines, [name for name, _ in runs]).get_texts():
         label.set_parse_math(False)  # a name with dollar signs stays text
     figure.savefig(png, format="png")
-    write_atomically(path, png.getvalue())
+    write_file(path, png.getvalue(), PNG)

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from digitpad.data.datasets import Examples
-from digitpad.model.card import CLASSES, Recipe
+from digitpad.data.overlap import already_learned
+from digitpad.model.recipe import Recipe
 from digitpad.model.verdicts import Verdict, judge
 from digitpad.recognizer import Recognizer
 
@@ -28,8 +29,24 @@ class Bin:
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     examples: Examples
-    probabilities: NDArray[np.float32]  # [n, 10]
+    probabilities: NDArray[np.float32]  # [n, classes]
     recipe: Recipe  # of the model that gave them
+    learned: NDArray[np.bool_] | None = None  # [n]: which of them it learned from, if that is known
+
+    @property
+    def caveat(self) -> str:
+        """Why the accuracy is no test of the model, if it is not."""
+        if self.learned is None:
+            return "The model may have learned from these digits, which would flatter it."
+        if not self.learned.any():
+            return ""
+        others = self.right[~self.learned]
+        if not len(others):
+            return "The model learned from all of these digits, so this is no test of it."
+        return (
+            f"The model learned from {self.learned.sum():,} of these digits, which flatters it. "
+            f"Of the other {len(others):,} it reads {100 * others.mean():.2f} % right."
+        )
 
     @cached_property
     def answers(self) -> NDArray[np.intp]:
@@ -50,8 +67,9 @@ class Evaluation:
     @cached_property
     def confusion(self) -> NDArray[np.intp]:
         """[true digit, answer]: how many."""
-        cells = self.examples.labels * CLASSES + self.answers
-        return np.bincount(cells, minlength=CLASSES**2).reshape(CLASSES, CLASSES)
+        classes = self.probabilities.shape[1]
+        cells = self.examples.labels * classes + self.answers
+        return np.bincount(cells, minlength=classes**2).reshape(classes, classes)
 
     @property
     def per_digit_accuracy(self) -> list[float | None]:
@@ -100,5 +118,6 @@ class Evaluation:
 
 
 def evaluate(recognizer: Recognizer, examples: Examples) -> Evaluation:
-    probabilities = recognizer.probabilities(examples.frames)
-    return Evaluation(examples, probabilities, recognizer.model.card.recipe)
+    card = recognizer.model.card
+    probabilities = recognizer.score(examples.frames)
+    return Evaluation(examples, probabilities, card.recipe, already_learned(card, examples))

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from digitpad.explain.softmax import PLACES, Values
 from digitpad.ink.framing import SIZE, Frames
+from digitpad.model.forward import Floats, layer_outputs, network_inputs
 from digitpad.recognizer import Recognizer
 
 Picture = NDArray[np.float32]  # [28, 28]
@@ -20,12 +20,16 @@ NO_CHANGE = 1e-6  # a unit whose input moves less than this has no slope that fl
 class Evidence:
     """Why one digit outscores another: `head_start` + `in_favour` - `against` = `gap`."""
 
-    worth: Picture  # what full ink on each pixel adds to the gap
-    pixels: Picture  # ink times worth: each pixel's share of the gap
+    weights: Picture  # what full ink on each pixel adds to the gap
+    pixels: Picture  # ink times weight: each pixel's share of the gap
     head_start: float  # the gap on a blank page
     in_favour: float  # the sum of the positive shares
     against: float  # the size of the negative ones' sum
     gap: float  # the first digit's score minus the second's
+
+    @property
+    def worth(self) -> Picture:
+        return self.weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,16 +47,15 @@ class Trace:
     def __init__(self, recognizer: Recognizer, frame: Frames, *, normalized: bool = True) -> None:
         self.frame = frame
         self.model = recognizer.model
-        self._network = recognizer.network
         pages = np.stack([frame, np.zeros_like(frame), np.full_like(frame, 255)])
-        inputs = recognizer.inputs(pages, normalized=normalized)
+        inputs = network_inputs(pages, normalized=normalized)
         self.paper, self.ink = inputs[1:, 0].tolist()  # what the network receives for 0 and 255
         # Each is [2, units]: the frame's row, then the blank page's.
-        self._layers = [inputs[:2], *self._network.layer_outputs(inputs[:2])]
+        self._layers = [inputs[:2], *layer_outputs(self.model, inputs[:2])]
 
     @cached_property
     def scores(self) -> Values:
-        return self._layers[-1][0].cpu().double().numpy().round(PLACES)
+        return self._layers[-1][0].astype(np.float64).round(PLACES)
 
     @cached_property
     def inputs(self) -> Picture:
@@ -61,16 +64,16 @@ class Trace:
     @cached_property
     def hidden(self) -> list[NDArray[np.float32]]:
         """The activations of each hidden layer; none for a linear model."""
-        return [layer[0].cpu().numpy() for layer in self._layers[1:-1]]
+        return [layer[0] for layer in self._layers[1:-1]]
 
     def firing(self, layer: int) -> int:
         """How many units of a hidden layer are on: those whose input is above zero."""
-        at_zero = 0.5 if self._network.activation == "sigmoid" else 0.0
+        at_zero = 0.5 if self.model.card.recipe.activation == "sigmoid" else 0.0
         return int((self.hidden[layer] > at_zero).sum())
 
     def templates(self, count: int) -> list[Template]:
         """A linear model's templates in order, or else the first layer's `count` most active."""
-        outputs = self._layers[1][0].cpu().numpy()
+        outputs = self._layers[1][0]
         units = np.argsort(-outputs, kind="stable") if self.hidden else np.arange(len(outputs))
         weights = self.model.weights[0].reshape(-1, SIZE, SIZE)
         return [Template(u, weights[u], float(outputs[u])) for u in units[:count].tolist()]
@@ -82,20 +85,21 @@ class Trace:
         and the frame. So the shares add up to the whole change in the gap, which those from a
         plain gradient do not. For a linear model they are just ink times the weights' difference.
         """
-        weights = self._network.weights
+        weights = self.model.weights
         changes = [layer[0] - layer[1] for layer in self._layers]
-        worth = weights[-1][digit] - weights[-1][rival]
+        gradient = weights[-1][digit] - weights[-1][rival]
         for layer in reversed(range(len(weights) - 1)):
             before, after = weights[layer] @ changes[layer], changes[layer + 1]
-            slopes = torch.where(before.abs() > NO_CHANGE, after / before, 0).clamp(0, 1)
-            worth = (worth * slopes) @ weights[layer]
-        pixels, blank = _picture(worth * changes[0]), self._layers[-1][1]
+            moved = np.abs(before) > NO_CHANGE
+            slopes = np.divide(after, before, out=np.zeros_like(after), where=moved).clip(0, 1)
+            gradient = (gradient * slopes) @ weights[layer]
+        pixels, blank = _picture(gradient * changes[0]), self._layers[-1][1]
         gap = float(self.scores[digit] - self.scores[rival])
         lead = float(blank[digit] - blank[rival])
         parts = [lead, float(pixels.clip(min=0).sum()), float(pixels.clip(max=0).sum())]
         head_start, pro, contra = _rounded_to_sum(parts, gap)
         return Evidence(
-            _picture(worth * (self.ink - self.paper)), pixels, head_start, pro, -contra, gap
+            _picture(gradient * (self.ink - self.paper)), pixels, head_start, pro, -contra, gap
         )
 
 
@@ -114,5 +118,5 @@ def _rounded_to_sum(parts: list[float], total: float) -> list[float]:
     return rounded.tolist()
 
 
-def _picture(values: torch.Tensor) -> Picture:
-    return values.reshape(SIZE, SIZE).cpu().numpy()
+def _picture(values: Floats) -> Picture:
+    return values.reshape(SIZE, SIZE)

@@ -1,19 +1,17 @@
-"""The three losses of one example, term by term, and the curves that the terms lie on."""
+"""The three losses of one example, term by term, and the curves that the terms lie on.
+
+They are in NumPy, so that a lesson need not wait for torch. A test holds them to training's own.
+"""
 
 import math
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-import torch
 
 from digitpad.explain.softmax import SoftmaxSteps, Values
-from digitpad.training.losses import (
-    HINGE_MARGIN,
-    cross_entropy_terms,
-    hinge_terms,
-    one_vs_rest_terms,
-)
+from digitpad.model.forward import sigmoid
+from digitpad.model.recipe import HINGE_MARGIN
 
 NATS, BITS = 1.0, math.log(2)  # what a loss in nats is divided by
 CURVE_POINTS = 120  # enough for a curve to look smooth across a screen
@@ -31,28 +29,26 @@ class LossTerms:
 
 def cross_entropy(steps: SoftmaxSteps, label: int, unit: float = NATS) -> LossTerms:
     """-log p of the true class. It is taken from the scores, so it is finite where p is 0."""
-    logits = torch.from_numpy(steps.scaled)
-    terms = cross_entropy_terms(logits, _one_hot(label, logits)).numpy()
-    return LossTerms(steps.probabilities, terms / unit)
+    surprises = np.logaddexp.reduce(steps.scaled) - steps.scaled
+    return LossTerms(steps.probabilities, _one_hot(label, surprises) * surprises / unit)
 
 
-def cross_entropy_gradient(steps: SoftmaxSteps, label: int) -> Values:
-    """p - y: how the cross-entropy, in nats, changes with each scaled score."""
-    return steps.probabilities - np.eye(len(steps.probabilities))[label]
+def cross_entropy_gradient(steps: SoftmaxSteps, label: int, unit: float = NATS) -> Values:
+    """(p - y) / T: how the cross-entropy changes with each score z."""
+    return (steps.probabilities - _one_hot(label, steps.scores)) / steps.temperature / unit
 
 
 def hinge(scores: Values, label: int, margin: float = HINGE_MARGIN) -> LossTerms:
     """Each wrong class pays max(0, its lead over the true class + margin)."""
-    logits = torch.from_numpy(scores)
-    terms = hinge_terms(logits, _one_hot(label, logits), margin).numpy()
-    return LossTerms(scores - scores[label], terms)
+    leads = scores - scores[label]
+    return LossTerms(leads, np.maximum(leads + margin, 0) * (1 - _one_hot(label, scores)))
 
 
 def one_vs_rest(scores: Values, label: int, unit: float = NATS) -> LossTerms:
     """Each class answers yes or no by a sigmoid of its own, and pays -log of the right answer."""
-    logits = torch.from_numpy(scores)
-    terms = one_vs_rest_terms(logits, _one_hot(label, logits)).numpy()
-    return LossTerms(logits.sigmoid().numpy(), terms / unit)
+    # -log σ(z) = log(1 + exp(-z)) for a yes, and -log(1 - σ(z)) = log(1 + exp(z)) for a no.
+    terms = np.logaddexp(0, np.where(_one_hot(label, scores), -scores, scores))
+    return LossTerms(sigmoid(scores), terms / unit)
 
 
 @cache
@@ -69,9 +65,9 @@ def hinge_curve(margin: float, low: float, high: float) -> tuple[Values, Values]
 
 
 def sigmoid_curve(low: float, high: float) -> tuple[Values, Values]:
-    scores = torch.linspace(low, high, CURVE_POINTS, dtype=torch.float64)
-    return scores.numpy(), scores.sigmoid().numpy()
+    scores = np.linspace(low, high, CURVE_POINTS)
+    return scores, sigmoid(scores)
 
 
-def _one_hot(label: int, like: torch.Tensor) -> torch.Tensor:
-    return torch.eye(len(like), dtype=like.dtype)[label]
+def _one_hot(label: int, like: Values) -> Values:
+    return np.eye(len(like))[label]

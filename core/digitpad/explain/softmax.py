@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-import torch
 from numpy.typing import ArrayLike, NDArray
 
-from digitpad.training.losses import softmax
+from digitpad.model.forward import softmax
 
 Values = NDArray[np.float64]  # one number for each class
 
@@ -30,10 +29,10 @@ class SoftmaxSteps:
     probabilities: Values
 
 
-def softmax_steps(scores: ArrayLike, calibration: float = 1.0, heat: float = 1.0) -> SoftmaxSteps:
-    """T is the model's `calibration` times `heat`, the temperature that a student chooses."""
+def softmax_steps(scores: ArrayLike, calibration: float = 1.0, factor: float = 1.0) -> SoftmaxSteps:
+    """T is the model's `calibration` times a `factor` that a student chooses."""
     logits = np.array(scores, np.float64).round(PLACES)
-    temperature = calibration * heat
+    temperature = calibration * factor
     scaled = (logits / temperature).round(PLACES)
     top = float(scaled.max())
     shift = top if abs(top) > MAX_EXPONENT else 0.0
@@ -46,7 +45,7 @@ def softmax_steps(scores: ArrayLike, calibration: float = 1.0, heat: float = 1.0
         exponents=scaled - shift,
         exponentials=exponentials,
         total=float(exponentials.sum()),
-        probabilities=softmax(torch.from_numpy(scaled)).numpy(),
+        probabilities=softmax(scaled),
     )
 
 

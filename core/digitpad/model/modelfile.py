@@ -1,31 +1,28 @@
-"""Model files: safetensors, with one JSON metadata key. Nothing is unpickled.
-
-NumPy is imported only where weights are touched, so that listing models stays quick.
-"""
+"""Model files: safetensors, with one JSON metadata key. Nothing is unpickled."""
 
 import hashlib
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import msgspec
-import safetensors
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
 
-from digitpad.base.errors import DigitpadError, NewerFormatError, SettingError, file_errors
-from digitpad.base.files import write_atomically
+from digitpad.base.destinations import FileKind, write_file
+from digitpad.base.errors import DigitpadError, SettingError, file_errors
+from digitpad.base.files import check_format
+from digitpad.model import format1
 from digitpad.model.card import Card
-from digitpad.store.settings import Versioned
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-FORMAT = 1
+FORMAT = 2
 MODEL_SUFFIX = ".safetensors"
 METADATA_KEY = "digitpad"
 MAX_FILE_BYTES = 200_000_000
@@ -36,6 +33,7 @@ class Model:
     card: Card
     weights: list[NDArray[np.float32]]  # [outputs, inputs] for each layer
     biases: list[NDArray[np.float32]]
+    path: Path | None = None  # the file that it was read from
 
     @property
     def tensors(self) -> dict[str, NDArray[np.float32]]:
@@ -48,16 +46,15 @@ class Model:
         """SHA-256 of the weights: the same for the same model, whatever it is called."""
         return hashlib.sha256(b"".join(a.tobytes() for a in self.tensors.values())).hexdigest()
 
+    def with_card(self, **changes: Any) -> Model:
+        return replace(self, card=replace(self.card, **changes))
+
 
 class _Metadata(msgspec.Struct):
     format: int
     card: msgspec.Raw
     card_sha256: str
     weights_sha256: str
-
-
-class _Header(msgspec.Struct):
-    metadata: dict[str, str] = msgspec.field(default_factory=dict, name="__metadata__")
 
 
 def _shapes(card: Card) -> dict[str, tuple[int, ...]]:
@@ -68,57 +65,37 @@ def _shapes(card: Card) -> dict[str, tuple[int, ...]]:
     return shapes
 
 
-def save_model(model: Model, path: Path) -> None:
-    from safetensors.numpy import save
-
+def encode_model(model: Model) -> bytes:
     card = msgspec.json.encode(model.card)
     metadata = _Metadata(
         FORMAT, msgspec.Raw(card), hashlib.sha256(card).hexdigest(), model.fingerprint
     )
     text = msgspec.json.encode(metadata).decode()
-    write_atomically(path, save(model.tensors, {METADATA_KEY: text}))
+    return safetensors.numpy.save(model.tensors, {METADATA_KEY: text})
+
+
+def save_model(model: Model, path: Path) -> None:
+    """Write a copy that is the user's to keep and to share."""
+    card = replace(format1.without_data_name(model.card), personal=False)
+    write_file(path, encode_model(replace(model, card=card)), MODEL, [model.path])
 
 
 def read_card(path: Path) -> tuple[Card, str]:
     """A model's description and fingerprint, without reading its weights."""
-    with _model_errors(path), path.open("rb") as file:
-        size = path.stat().st_size
-        if size > MAX_FILE_BYTES:
-            raise DigitpadError(f"{path}: over {MAX_FILE_BYTES // 10**6} MB, the limit for a model")
-        # safetensors' own reader would import NumPy, which takes longer than `digitpad models`.
-        header_bytes = int.from_bytes(file.read(8), "little")
-        if not 0 < header_bytes < size:
-            raise DigitpadError(f"{path}: not a Digitpad model, or cut short")
-        text = msgspec.json.decode(file.read(header_bytes), type=_Header).metadata.get(METADATA_KEY)
-        if text is None:
-            raise DigitpadError(f"{path}: a safetensors file, but not a Digitpad model")
-        version = msgspec.json.decode(text, type=Versioned).format
-        if version > FORMAT:
-            raise NewerFormatError(path, version)
-        metadata = msgspec.json.decode(text, type=_Metadata)
-        if hashlib.sha256(metadata.card).hexdigest() != metadata.card_sha256:
-            raise ValueError("its description does not match its checksum")
-        card = msgspec.json.decode(metadata.card, type=Card)
-        if not 1e-3 < card.temperature < math.inf:
-            raise ValueError("its temperature is out of range")
-        return card, metadata.weights_sha256
+    with _opened(path) as file:
+        return _description(path, file)
 
 
 def load_model(path: Path) -> Model:
-    import numpy as np
-
-    card, fingerprint = read_card(path)
-    with _model_errors(path):
-        stored = dict(safetensors.deserialize(path.read_bytes()))
+    with _opened(path) as file:
+        card, fingerprint = _description(path, file)
         shapes = _shapes(card)
-        found = {name: (tuple(item["shape"]), item["dtype"]) for name, item in stored.items()}
+        stored = {name: file.get_slice(name) for name in file.offset_keys()}
+        found = {name: (tuple(t.get_shape()), t.get_dtype()) for name, t in stored.items()}
         if found != {name: (shape, "F32") for name, shape in shapes.items()}:
             raise ValueError("its layers are not the ones that it describes")
-        arrays = [
-            np.frombuffer(stored[name]["data"], np.float32).reshape(shape)
-            for name, shape in shapes.items()
-        ]
-        model = Model(card, arrays[0::2], arrays[1::2])
+        arrays = [file.get_tensor(name) for name in shapes]
+        model = Model(card, arrays[0::2], arrays[1::2], path)
         if model.fingerprint != fingerprint:
             raise ValueError("its weights do not match their checksum")
         if not all(np.isfinite(array).all() for array in arrays):
@@ -126,11 +103,42 @@ def load_model(path: Path) -> Model:
         return model
 
 
+def _description(path: Path, file: safe_open) -> tuple[Card, str]:
+    text = (file.metadata() or {}).get(METADATA_KEY)
+    if text is None:
+        raise DigitpadError(f"{path}: a safetensors file, but not a Digitpad model")
+    version = check_format(path, text, FORMAT)
+    metadata = msgspec.json.decode(text, type=_Metadata)
+    if hashlib.sha256(metadata.card).hexdigest() != metadata.card_sha256:
+        raise ValueError("its description does not match its checksum")
+    card = msgspec.json.decode(metadata.card, type=Card)
+    if not 1e-3 < card.temperature < math.inf:
+        raise ValueError("its temperature is out of range")
+    return format1.upgrade(card) if version < FORMAT else card, metadata.weights_sha256
+
+
 @contextmanager
-def _model_errors(path: Path) -> Iterator[None]:
-    faults = (ValueError, RecursionError, msgspec.DecodeError, safetensors.SafetensorError)
+def _opened(path: Path) -> Iterator[safe_open]:
     try:
-        with file_errors(path):
-            yield
-    except (*faults, SettingError) as error:
+        # Python opens it first, because safetensors calls every file that it cannot open missing.
+        with file_errors(path), path.open("rb"):
+            if path.stat().st_size > MAX_FILE_BYTES:
+                limit = MAX_FILE_BYTES // 10**6
+                raise DigitpadError(f"{path}: over {limit} MB, the limit for a model")
+            with safe_open(path, "numpy", backend="pread") as file:
+                yield file
+    except SafetensorError as error:
+        raise DigitpadError(f"{path}: not a Digitpad model, or a damaged one") from error
+    except (ValueError, RecursionError, msgspec.DecodeError, SettingError) as error:
         raise DigitpadError(f"{path}: the model file is damaged: {error}") from error
+
+
+def _is_model(path: Path) -> bool:
+    try:
+        read_card(path)
+    except DigitpadError:
+        return False
+    return True
+
+
+MODEL = FileKind("a model that Digitpad can open", MODEL_SUFFIX, _is_model, needs_suffix=False)

@@ -2,13 +2,16 @@
 
 from pathlib import Path
 
+import numpy as np
+
+from digitpad.base.destinations import FileKind, head, write_file
 from digitpad.base.errors import DigitpadError
-from digitpad.base.files import write_atomically
 from digitpad.ink.framing import MEAN, SIZE, STD
-from digitpad.model.card import CLASSES
 from digitpad.model.modelfile import Model
 
 OPSET, IR_VERSION = 13, 7  # old enough for any runtime in use
+# Such a file begins with its first field, the version, whose tag is this byte.
+ONNX = FileKind("an ONNX model", ".onnx", lambda path: head(path).startswith(b"\x08"))
 
 
 def export_onnx(model: Model, path: Path) -> None:
@@ -17,7 +20,6 @@ def export_onnx(model: Model, path: Path) -> None:
         from onnx import TensorProto, helper, numpy_helper
     except ImportError as error:
         raise DigitpadError("exporting needs the onnx package; run `pip install onnx`") from error
-    import numpy as np
 
     constants = {"mean": MEAN, "std": STD, "temperature": model.card.temperature, **model.tensors}
     nodes = [
@@ -33,11 +35,12 @@ def export_onnx(model: Model, path: Path) -> None:
         nodes.append(helper.make_node("Gemm", inputs, [f"{index}.output"], transB=1))
     nodes.append(helper.make_node("Div", [nodes[-1].output[0], "temperature"], ["calibrated"]))
     nodes.append(helper.make_node("Softmax", ["calibrated"], ["probabilities"], axis=1))
+    output_shape: list[str | int] = ["batch", model.card.classes]
     graph = helper.make_graph(
         nodes,
         "digitpad",
         [helper.make_tensor_value_info("image", TensorProto.FLOAT, ["batch", 1, SIZE, SIZE])],
-        [helper.make_tensor_value_info("probabilities", TensorProto.FLOAT, ["batch", CLASSES])],
+        [helper.make_tensor_value_info("probabilities", TensorProto.FLOAT, output_shape)],
         [numpy_helper.from_array(np.asarray(v, np.float32), name) for name, v in constants.items()],
     )
     exported = helper.make_model(
@@ -46,4 +49,4 @@ def export_onnx(model: Model, path: Path) -> None:
         ir_version=IR_VERSION,
         opset_imports=[helper.make_opsetid("", OPSET)],
     )
-    write_atomically(path, exported.SerializeToString())
+    write_file(path, exported.SerializeToString(), ONNX)

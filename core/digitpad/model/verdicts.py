@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from digitpad.ink.framing import Frames
-from digitpad.model.card import Recipe
+from digitpad.model.recipe import Recipe
 
 SURE = 0.98  # the top probability from which an answer is "sure"; under 1 in 200 of those is wrong
 # Non-digits are trained toward ten equal bars, while a doubtful digit has two or three tall ones.

@@ -1,12 +1,17 @@
 """The user's models, and which of them is active. Nothing here imports torch."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
-from digitpad.base.errors import DigitpadError, file_errors
-from digitpad.base.files import check_writable, home, locked
+from digitpad.base.destinations import check_destination
+from digitpad.base.errors import DigitpadError
+from digitpad.base.files import home, locked, names_in, write_atomically
 from digitpad.model.card import Card
-from digitpad.model.modelfile import MODEL_SUFFIX, Model, load_model, read_card, save_model
+from digitpad.model.format1 import without_data_name
+from digitpad.model.modelfile import MODEL, Model, encode_model, load_model, read_card
 from digitpad.store.settings import DamagedSettingsError, load_settings, update_settings
 from digitpad_assets import BUILT_IN_MODEL
 
@@ -16,7 +21,7 @@ MAX_NAME_LENGTH = 80
 
 @dataclass(frozen=True)
 class Entry:
-    """A model on the shelf. A file that cannot be read has a `problem` and no `card`."""
+    """A model in the library. A file that cannot be read has a `problem` and no `card`."""
 
     id: str  # "built-in", or the file's name without its suffix: "1", "2", ...
     path: Path
@@ -25,10 +30,30 @@ class Entry:
     problem: str = ""
 
     @property
+    def is_built_in(self) -> bool:
+        return self.id == BUILT_IN
+
+    @property
+    def is_personal(self) -> bool:
+        """Teaching made it, and may replace it. One that the user named or put here is theirs."""
+        return bool(self.card and self.card.personal and self.id.isdecimal())
+
+    @property
     def name(self) -> str:
-        if self.id == BUILT_IN:
+        if self.is_built_in:
             return "Built-in"
         return self.card.name if self.card else f"{self.path.name} (unreadable)"
+
+    @property
+    def made(self) -> str:
+        """The day and the minute."""
+        return self.card.created[:16].replace("T", " ") if self.card else ""
+
+
+class Active(NamedTuple):
+    id: str
+    model: Model
+    notice: str = ""  # why the built-in model stands in for the chosen one, if it does
 
 
 class Library:
@@ -41,6 +66,15 @@ class Library:
         """The built-in model, then the user's from oldest to newest."""
         return [self.entry(model_id) for model_id in (BUILT_IN, *self._ids())]
 
+    def overview(self) -> tuple[list[Entry], Active]:
+        """What there is to show. If the folder cannot be read, the notice says so."""
+        active = self.load_active()
+        try:
+            return self.entries(), active
+        except DigitpadError as error:
+            notice = active.notice or f"Your models cannot be listed: {error}"
+            return [self.entry(BUILT_IN)], active._replace(notice=notice)
+
     def entry(self, model_id: str) -> Entry:
         path = self._path(model_id)
         try:
@@ -48,8 +82,22 @@ class Library:
         except DigitpadError as error:
             return Entry(model_id, path, None, problem=str(error))
 
+    def entry_at(self, path: Path | None) -> Entry | None:
+        """The entry whose file this is, if it is one of the library's."""
+        is_ours = path and path.resolve() == self._path(path.stem).resolve()
+        return self.entry(path.stem) if path and is_ours else None
+
+    def with_fingerprint(self, fingerprint: str | None) -> Entry | None:
+        """A model that has these weights and opens; if possible, one that will keep them."""
+        for entry in sorted(self.entries(), key=lambda entry: entry.is_personal):
+            if entry.fingerprint == fingerprint:
+                with suppress(DigitpadError):
+                    load_model(entry.path)
+                    return entry
+        return None
+
     def find(self, id_or_name: str) -> Entry:
-        if id_or_name in (BUILT_IN, *self._ids()):
+        if self._is_id(id_or_name):
             return self.entry(id_or_name)
         matches = [entry for entry in self.entries() if entry.name == id_or_name]
         if len(matches) > 1:
@@ -62,22 +110,30 @@ class Library:
     def load(self, wanted: str | Path) -> Model:
         """A model by its ID, its name or the path of its file."""
         path = Path(wanted)
-        with file_errors(path):
-            is_path = isinstance(wanted, Path) or path.suffix == MODEL_SUFFIX or path.is_file()
-        is_id = wanted in (BUILT_IN, *self._ids())
-        return load_model(path if is_path and not is_id else self.find(str(wanted)).path)
+        is_path = isinstance(wanted, Path) or path.suffix == MODEL.suffix
+        if is_path or (path.is_file() and not self._is_id(str(wanted))):
+            return load_model(path)
+        return load_model(self.find(str(wanted)).path)
+
+    def load_or_active(self, wanted: str | Path | None, notify: Callable[[str], object]) -> Model:
+        if wanted is not None:
+            return self.load(wanted)
+        active = self.load_active()
+        if active.notice:
+            notify(active.notice)
+        return active.model
 
     def active_id(self) -> str:
         return load_settings().active_model
 
-    def load_active(self) -> tuple[str, Model, str]:
-        """The active model's ID and the model, or else the built-in one and a notice of why."""
+    def load_active(self) -> Active:
+        """The chosen model, or else the built-in one with a notice of why."""
         try:
             model_id = self.active_id()
-            return model_id, load_model(self._path(model_id)), ""
+            return Active(model_id, load_model(self._path(model_id)))
         except DigitpadError as error:
             notice = f"Using the built-in model, because the active one cannot be opened: {error}"
-            return BUILT_IN, load_model(BUILT_IN_MODEL), notice
+            return Active(BUILT_IN, load_model(BUILT_IN_MODEL), notice)
 
     def choose(self, id_or_name: str) -> Model:
         """Make a model the active one, if it opens."""
@@ -89,34 +145,46 @@ class Library:
     def check_writable(self) -> None:
         """Fail before a run if its result could not be kept and made active."""
         with locked(self.folder):
-            check_writable(self._path("new"))
+            check_destination(self._path(self._new_id()), MODEL)
         update_settings()
 
-    def add(self, model: Model, *, personal: bool = False) -> Entry:
-        """Keep a model under a new ID and a name of its own, and make it the active one.
-
-        Teaching replaces a `personal` model, so one from elsewhere must not pass for ours.
-        """
-        if not personal:
-            model = replace(model, card=replace(model.card, parent=None))
+    def add(self, model: Model, *, activate: bool = True) -> Entry:
+        """Keep a model under a new ID and a name of its own."""
         with locked(self.folder):
-            entries = self.entries()
-            numbers = [int(entry.id) for entry in entries if entry.id.isdecimal()]
-            model_id = str(max(numbers, default=0) + 1)
-            name = model.card.name
-            if any(entry.name == name for entry in entries):
+            model_id, name = self._new_id(), model.card.name
+            if any(entry.name == name for entry in self.entries()):
                 name = f"{name} ({model_id})"
-            save_model(_renamed(model, name), self._path(model_id))
-        update_settings(active_model=model_id)
+            self._write(model_id, model.with_card(name=name))
+        if activate:
+            update_settings(active_model=model_id)
         return self.entry(model_id)
 
-    def overwrite(self, model_id: str, model: Model) -> Entry:
-        """Put new weights under an existing entry's ID and name, and make it the active one."""
+    def import_file(self, path: Path) -> Entry:
+        """Make a file's model active, and the user's own. It is copied unless it is here."""
+        model = load_model(path)
+        twin = self.with_fingerprint(model.fingerprint)
+        if twin is None:
+            return self.add(model.with_card(personal=False))
+        self.keep(twin.id)
+        self.choose(twin.id)
+        return self.entry(twin.id)
+
+    def keep(self, model_id: str) -> None:
+        """From now on teaching must not replace or delete this model."""
+        if self.entry(model_id).is_personal:
+            with locked(self.folder):
+                self._write(model_id, self.load(model_id).with_card(personal=False))
+
+    def replace_personal(self, model_id: str, model: Model) -> Entry:
+        """Put new weights under a personal model's ID and name, and make it the active one."""
         with locked(self.folder):
-            entry = self._own(model_id, "replaced")
-            save_model(_renamed(model, entry.name), entry.path)
-        update_settings(active_model=entry.id)
-        return self.entry(entry.id)
+            entry = self.entry(model_id)
+            if entry.is_personal:  # another window may just have renamed or deleted it
+                self._write(model_id, model.with_card(name=entry.name))
+        if not entry.is_personal:
+            return self.add(model)
+        update_settings(active_model=model_id)
+        return self.entry(model_id)
 
     def rename(self, id_or_name: str, name: str) -> None:
         name = " ".join(name.split())
@@ -126,7 +194,9 @@ class Library:
             entry = self._own(id_or_name, "renamed")
             if any(name in (other.name, other.id) for other in self.entries() if other != entry):
                 raise DigitpadError(f"another model is already called {name!r}")
-            save_model(_renamed(load_model(entry.path), name), entry.path)
+            model = load_model(entry.path)
+            card = replace(without_data_name(model.card), name=name, personal=False)
+            self._write(entry.id, replace(model, card=card))
 
     def delete(self, id_or_name: str) -> None:
         """Delete a model. If it was the active one, the built-in model takes over."""
@@ -141,23 +211,29 @@ class Library:
             entry.path.unlink()
 
     def _ids(self) -> list[str]:
-        ids = (path.stem for path in self.folder.glob(f"[!.]*{MODEL_SUFFIX}"))
-        return sorted((i for i in ids if i != BUILT_IN), key=lambda i: (len(i), i))
+        files = (Path(name) for name in names_in(self.folder) if not name.startswith("."))
+        ids = {file.stem for file in files if file.suffix == MODEL.suffix} - {BUILT_IN}
+        return sorted(ids, key=lambda i: (len(i), i))
+
+    def _is_id(self, text: str) -> bool:
+        return text == BUILT_IN or text in self._ids()
+
+    def _new_id(self) -> str:
+        return str(max((int(i) for i in self._ids() if i.isdecimal()), default=0) + 1)
+
+    def _write(self, model_id: str, model: Model) -> None:
+        write_atomically(self._path(model_id), encode_model(model))
 
     def _path(self, model_id: str) -> Path:
         if model_id == BUILT_IN:
             return BUILT_IN_MODEL
-        return self.folder / f"{Path(model_id).name}{MODEL_SUFFIX}"
+        return self.folder / f"{Path(model_id).name}{MODEL.suffix}"
 
     def _own(self, id_or_name: str, action: str) -> Entry:
         entry = self.find(id_or_name)
-        if entry.id == BUILT_IN:
+        if entry.is_built_in:
             raise DigitpadError(f"the built-in model cannot be {action}")
         return entry
-
-
-def _renamed(model: Model, name: str) -> Model:
-    return replace(model, card=replace(model.card, name=name))
 
 
 def _is_plain_text(name: str) -> bool:

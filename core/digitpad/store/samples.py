@@ -6,30 +6,47 @@ window. A sample's ID is the hash of its ink, so adding one twice keeps one, and
 
 import hashlib
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+import warnings
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
+from digitpad.base.destinations import FileKind, write_file
 from digitpad.base.errors import DigitpadError, NewerFormatError, file_errors
-from digitpad.base.files import LOCK_WAIT_SECONDS, home, write_atomically
+from digitpad.base.files import LOCK_WAIT_SECONDS, exists, home, locked, names_in, write_atomically
 from digitpad.data.datasets import Examples
 from digitpad.ink.framing import SIZE, Frames
 from digitpad.ink.glyph import Glyph
-from digitpad.ink.inkfile import Drawing, encode_ink_file
+from digitpad.ink.inkfile import INK_SUFFIX, Drawing, encode_ink_file, mentions_strokes
 from digitpad.ink.strokes import Strokes, as_strokes
+from digitpad.store.salvage import PAGE_BYTES, salvage_rows
 
 FORMAT = 1
+SET_ASIDE = "samples.damaged"  # how the name of a file that was set aside begins
 _TABLE = """CREATE TABLE IF NOT EXISTS samples (
     id TEXT PRIMARY KEY,
     label INTEGER NOT NULL CHECK (label BETWEEN 0 AND 9),
     frame BLOB NOT NULL,
     strokes BLOB NOT NULL
 )"""
+_ADD = (
+    "INSERT INTO samples VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE"
+    " SET label = excluded.label, frame = excluded.frame, strokes = excluded.strokes"
+)
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+
+INK = FileKind("an ink file", INK_SUFFIX, mentions_strokes)
+
+
+class _DamagedError(DigitpadError):
+    """The file as a whole cannot be used."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,40 +73,53 @@ def encode_strokes(strokes: Strokes) -> bytes:
     return msgspec.json.encode([stroke.tolist() for stroke in strokes])
 
 
-def as_examples(samples: Iterable[Sample], name: str = "your samples") -> Examples:
-    pairs = [(sample.frame, sample.label) for sample in samples]
-    frames = np.array([frame for frame, _ in pairs], np.uint8).reshape(-1, SIZE, SIZE)
-    return Examples(frames, np.array([label for _, label in pairs], np.int64), name)
+def as_examples(samples: Iterable[Sample]) -> Examples:
+    return Examples.of(samples)
 
 
 class SampleStore:
-    """Each call is one transaction on a connection of its own, so any thread may make it."""
+    """Each call is one transaction on a connection of its own, so any thread may make it.
 
-    def __init__(self) -> None:
+    Whichever call finds the file damaged sets it aside, recovers what it can and tells `notify`.
+    """
+
+    def __init__(self, notify: Callable[[str], object] = warnings.warn) -> None:
         self.path = home() / "samples.sqlite"
+        self._notify = notify
 
     def all(self) -> list[Sample]:
         return self.read()[0]
 
     def read(self) -> tuple[list[Sample], int]:
         """The samples, oldest first, and how many rows are left out for not matching their ID."""
-        rows = self._rows()
+        rows = self._recovering(_select) if exists(self.path) else []
         return [sample for sample in rows if sample], rows.count(None)
 
     def add(self, samples: Iterable[Sample]) -> None:
         """Keep the samples. One that is already kept takes the new label."""
-        rows = [(s.id, s.label, s.frame.tobytes(), s.strokes_json) for s in samples]
-        self._write(
-            "INSERT INTO samples VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE"
-            " SET label = excluded.label, frame = excluded.frame, strokes = excluded.strokes",
-            rows,
-        )
+        self._write(_ADD, _rows(samples))
 
     def relabel(self, ids: Iterable[str], label: int) -> None:
         self._write("UPDATE samples SET label = ? WHERE id = ?", [(label, i) for i in ids])
 
     def delete(self, ids: Iterable[str]) -> None:
         self._write("DELETE FROM samples WHERE id = ?", [(i,) for i in ids])
+
+    def erase(self) -> int:
+        """Leave no ink in any file, those set aside included. Gives how many samples there were."""
+        erased = len(self.all())
+        with locked(self.path.parent):
+            if exists(self.path):
+                # A new file, because an old one keeps deleted rows in its unused pages.
+                write_atomically(self.path, _new_file([]))
+            for path in self._set_aside():
+                path.unlink()
+        return erased
+
+    def damaged_since(self, path: Path) -> bool:
+        """Whether samples may have been lost since the file at `path` was written."""
+        with file_errors(path):
+            return any(old.stat().st_mtime >= path.stat().st_mtime for old in self._set_aside())
 
     def export(self, path: Path) -> int:
         """Write every sample to an ink file, and say how many there were."""
@@ -99,41 +129,89 @@ class SampleStore:
             )
             for sample in self.all()
         ]
-        write_atomically(path, encode_ink_file(drawings))
+        write_file(path, encode_ink_file(drawings), INK)
         return len(drawings)
 
-    def _rows(self) -> list[Sample | None]:
-        with file_errors(self.path):
-            if not self.path.exists():
-                return []
-        with self._connect() as (database, version):
-            query = "SELECT id, label, frame, strokes FROM samples ORDER BY rowid"
-            return [_checked(*row) for row in database.execute(query)] if version else []
+    def _write(self, statement: str, rows: list[tuple[object, ...]]) -> None:
+        def write(database: sqlite3.Connection) -> None:
+            database.execute("PRAGMA secure_delete = ON")  # or deleted ink stays in the file
+            with database:
+                database.execute("BEGIN IMMEDIATE")
+                database.executemany(statement, rows)
 
-    def _write(self, statement: str, rows: Iterable[tuple[object, ...]]) -> None:
-        with file_errors(f"cannot write to {self.path.parent}"):
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-        with self._connect() as (database, _), database:
-            database.execute("BEGIN IMMEDIATE")
-            database.execute(_TABLE)
-            database.execute(f"PRAGMA user_version = {FORMAT}")
-            database.executemany(statement, rows)
+        # The lock keeps a write from going into a file that is just being replaced.
+        with locked(self.path.parent):
+            if not exists(self.path):
+                # Whole from its first moment, so that an empty file can only be a damaged one.
+                write_atomically(self.path, _new_file([]))
+            self._use_or_recover(write)
 
-    @contextmanager
-    def _connect(self) -> Iterator[tuple[sqlite3.Connection, int]]:
+    def _recovering[T](self, use: Callable[[sqlite3.Connection], T]) -> T:
+        """Reading takes the lock only if it must, so that it works in a read-only folder."""
+        try:
+            return self._use(use)
+        except _DamagedError:
+            with locked(self.path.parent):
+                return self._use_or_recover(use)
+
+    def _use_or_recover[T](self, use: Callable[[sqlite3.Connection], T]) -> T:
+        try:
+            return self._use(use)
+        except _DamagedError:
+            self._recover()
+            return self._use(use)
+
+    def _use[T](self, use: Callable[[sqlite3.Connection], T]) -> T:
         try:
             with closing(sqlite3.connect(self.path, timeout=LOCK_WAIT_SECONDS)) as database:
+                database.text_factory = bytes  # a damaged ID need not be text
                 (version,) = database.execute("PRAGMA user_version").fetchone()
                 if version > FORMAT:
                     raise NewerFormatError(self.path, version)
                 if not version and database.execute("SELECT 1 FROM sqlite_master").fetchone():
-                    # Another window may have made the table since the version was read.
-                    (version,) = database.execute("PRAGMA user_version").fetchone()
-                    if not version:
-                        raise DigitpadError(f"{self.path}: not a file of Digitpad samples")
-                yield database, version
+                    raise DigitpadError(f"{self.path}: not a file of Digitpad samples")
+                return use(database)
         except (sqlite3.Error, UnicodeDecodeError) as error:
-            raise DigitpadError(f"cannot use the samples in {self.path}: {error}") from error
+            # The code's low byte is its kind. An emptied file gives the plain "no such table".
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+            kind = _DamagedError if code in _DAMAGE else DigitpadError
+            raise kind(f"cannot use the samples in {self.path}: {error}") from error
+
+    def _recover(self) -> None:
+        content = self.path.read_bytes()
+        samples = [sample for row in salvage_rows(content) if (sample := _checked(*row))]
+        names = (f"{SET_ASIDE}{f'-{n}' if n > 1 else ''}.sqlite" for n in count(1))
+        aside = next(path for name in names if not exists(path := self.path.with_name(name)))
+        aside.touch(self.path.stat().st_mode)  # as private as the original
+        write_atomically(aside, content)
+        write_atomically(self.path, _new_file(samples))
+        self._notify(
+            f"The file of your samples was damaged; {len({s.id for s in samples}):,} could be "
+            f"recovered. The damaged file is kept as {aside}"
+        )
+
+    def _set_aside(self) -> list[Path]:
+        folder = self.path.parent
+        return [folder / name for name in names_in(folder) if name.startswith(SET_ASIDE)]
+
+
+def _rows(samples: Iterable[Sample]) -> list[tuple[object, ...]]:
+    return [(s.id, s.label, s.frame.tobytes(), s.strokes_json) for s in samples]
+
+
+def _new_file(samples: list[Sample]) -> bytes:
+    with closing(sqlite3.connect(":memory:")) as database:
+        with database:
+            database.execute(f"PRAGMA page_size = {PAGE_BYTES}")
+            database.execute(_TABLE)
+            database.execute(f"PRAGMA user_version = {FORMAT}")
+            database.executemany(_ADD, _rows(samples))
+        return database.serialize()
+
+
+def _select(database: sqlite3.Connection) -> list[Sample | None]:
+    query = "SELECT id, label, frame, strokes FROM samples ORDER BY rowid"
+    return [_checked(*row) for row in database.execute(query)]
 
 
 def _checked(stored_id: object, label: object, frame: object, strokes: object) -> Sample | None:
@@ -142,4 +220,4 @@ def _checked(stored_id: object, label: object, frame: object, strokes: object) -
     if len(frame) != SIZE * SIZE or not 0 <= label <= 9:
         return None
     sample = Sample(label, np.frombuffer(frame, np.uint8).reshape(SIZE, SIZE), strokes)
-    return sample if sample.id == stored_id else None
+    return sample if sample.id.encode() == stored_id else None

@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
-from digitpad.base.errors import DigitpadError, NewerFormatError, file_errors
-from digitpad.base.files import home, locked, write_atomically
+from digitpad.base.errors import DigitpadError, file_errors
+from digitpad.base.files import check_format, exists, home, locked, write_atomically
 
 FORMAT = 1
 
@@ -23,27 +23,18 @@ class Settings:
     window: dict[str, str] = field(default_factory=dict)  # the window's own keys, such as its size
 
 
-@dataclass(frozen=True)
-class Versioned:
-    """The one key that every format shares, read before the rest is trusted."""
-
-    format: int
-
-
 def settings_path() -> Path:
     return home() / "settings.json"
 
 
 def load_settings() -> Settings:
     path = settings_path()
+    if not exists(path):
+        return Settings()
     with file_errors(path):
-        if not path.exists():
-            return Settings()
         content = path.read_text(encoding="utf-8-sig", errors="replace")
     try:
-        version = msgspec.json.decode(content, type=Versioned).format
-        if version > FORMAT:
-            raise NewerFormatError(path, version)
+        check_format(path, content, FORMAT)
         return msgspec.json.decode(content, type=Settings)
     except msgspec.DecodeError as error:
         raise DamagedSettingsError(f"{path}: the settings are damaged ({error})") from error

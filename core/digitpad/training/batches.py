@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import torch
 from torch import Generator, Tensor
 
-from digitpad.model.card import CLASSES, Recipe
+from digitpad.model.recipe import Recipe
 from digitpad.training.augment import Warps
 from digitpad.training.pool import Pool
 
@@ -28,7 +28,7 @@ class Batches:
     def __iter__(self) -> Iterator[tuple[Tensor, Tensor]]:
         """One epoch of frames [n, 28, 28] from 0 to 255, with their targets [n, 10]."""
         order, size = self._shuffled(), self.recipe.batch_size
-        if not self.recipe.is_classic and len(order) > size:
+        if self.recipe.optimizer != "sgd" and len(order) > size:
             # Fill the last batch: these optimizers would take a full step on a few examples' word.
             order = torch.cat([order, order[: -len(order) % size]])
         for indices in order.split(size):
@@ -51,6 +51,7 @@ class Batches:
 
 def _target_of_each_label(recipe: Recipe) -> Tensor:
     """[11, 10]: nearly one-hot for the digits, then ten equal probabilities for a non-digit."""
-    flat = torch.full((1, CLASSES), 1 / CLASSES)
+    classes = recipe.sizes[-1]
+    flat = torch.full((1, classes), 1 / classes)
     smoothing = recipe.smoothing if recipe.learns_probabilities else 0.0
-    return torch.cat([torch.eye(CLASSES).lerp(flat, smoothing), flat])
+    return torch.cat([torch.eye(classes).lerp(flat, smoothing), flat])

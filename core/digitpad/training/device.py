@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 import torch
 
-from digitpad.base.errors import DigitpadError, SettingError
-from digitpad.model.card import DEVICES
+from digitpad.base.devices import check_device
+from digitpad.base.errors import DigitpadError
 
 
 def available_devices() -> list[str]:
@@ -18,8 +18,7 @@ def available_devices() -> list[str]:
 
 
 def choose_device(name: str = "auto") -> torch.device:
-    if name not in DEVICES:
-        raise SettingError(f"the device must be one of {', '.join(DEVICES)}, not {name!r}")
+    check_device(name)
     available = ["cpu"] if name == "cpu" else available_devices()
     if name != "auto" and name not in available:
         raise DigitpadError(
@@ -28,7 +27,8 @@ def choose_device(name: str = "auto") -> torch.device:
     return torch.device(available[0] if name == "auto" else name)
 
 
-def describe_device(device: torch.device) -> str:
+def describe_device(device: torch.device | str) -> str:
+    device = torch.device(device)
     if device.type == "cuda":
         return f"GPU ({torch.cuda.get_device_name(device)})"
     return "GPU (Apple)" if device.type == "mps" else "CPU"

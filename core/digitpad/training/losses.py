@@ -1,4 +1,4 @@
-"""Softmax and the three losses, term by term, for the training loop and the Explain tab alike.
+"""The three losses, term by term.
 
 Each loss takes `logits` [..., classes] and `targets` of the same shape (one-hot, or any
 distribution) and gives one term for each class. An example's loss is the sum of its terms.
@@ -10,14 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from digitpad.model.card import Loss
-
-HINGE_MARGIN = 1.0
-
-
-def softmax(logits: Tensor, temperature: float = 1.0) -> Tensor:
-    """exp(z / T) / sum(exp(z / T))."""
-    return torch.softmax(logits / temperature, dim=-1)
+from digitpad.model.recipe import HINGE_MARGIN, Loss
 
 
 def cross_entropy_terms(logits: Tensor, targets: Tensor) -> Tensor:
@@ -41,3 +34,8 @@ LOSS_TERMS: dict[Loss, Callable[[Tensor, Tensor], Tensor]] = {
     "hinge": hinge_terms,
     "one-vs-rest": one_vs_rest_terms,
 }
+
+
+def make_criterion(loss: Loss) -> Callable[[Tensor, Tensor], Tensor]:
+    """The mean loss of a batch, in float32 whatever the precision of its logits."""
+    return lambda logits, targets: LOSS_TERMS[loss](logits.float(), targets).sum() / len(logits)

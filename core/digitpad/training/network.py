@@ -1,54 +1,54 @@
-"""The multilayer perceptron: from a frame's pixels to ten scores."""
+"""The multilayer perceptron: from a frame's pixels to a score for each class."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Sequence
+from itertools import pairwise
 
 import torch
-from torch import Tensor
-from torch.nn import functional
+from torch import Tensor, nn
 
 from digitpad.ink.framing import MEAN, STD
-from digitpad.model.card import Activation
 from digitpad.model.modelfile import Model
+from digitpad.model.recipe import Activation
 
-ACTIVATIONS: dict[Activation, Callable[[Tensor], Tensor]] = {
-    "relu": torch.relu_,
-    "sigmoid": torch.sigmoid_,
-}
+ACTIVATIONS: dict[Activation, type[nn.Module]] = {"relu": nn.ReLU, "sigmoid": nn.Sigmoid}
 
 
-def to_pixels(frames: Tensor) -> Tensor:
-    """Bytes [n, 28, 28] to floats [n, 784] between 0 and 1."""
-    return frames.flatten(1).float().div_(255)
+class Normalize(nn.Module):
+    def __init__(self, mean: float = MEAN, std: float = STD) -> None:
+        super().__init__()
+        self.mean, self.std = mean, std
+
+    def forward(self, frames: Tensor) -> Tensor:
+        """Frames [n, 28, 28] from 0 to 255, to inputs [n, 784]."""
+        return (frames.flatten(1) / 255).sub_(self.mean).div_(self.std)
 
 
-def normalize(pixels: Tensor) -> Tensor:
-    return (pixels - MEAN).div_(STD)
+class Linear(nn.Linear):
+    def reset_parameters(self) -> None:
+        """`initial.py` draws the weights from the run's own seed, not from the whole process's."""
 
 
-@dataclass(frozen=True)
-class MLP:
-    weights: list[Tensor]  # [outputs, inputs] for each layer
-    biases: list[Tensor]  # [outputs]
-    activation: Activation
+class MLP(nn.Module):
+    """`prepare` has nothing to learn. `layers` is what a model file stores, under its names."""
+
+    def __init__(self, prepare: nn.Module, sizes: Sequence[int], activation: Activation) -> None:
+        super().__init__()
+        layers: list[nn.Module] = []
+        for inputs, outputs in pairwise(sizes):
+            layers += [Linear(inputs, outputs), ACTIVATIONS[activation]()]
+        self.prepare = prepare
+        self.layers = nn.Sequential(*layers[:-1])
+
+    def forward(self, frames: Tensor) -> Tensor:
+        """Frames [n, 28, 28] from 0 to 255, to logits [n, classes]."""
+        return self.layers(self.prepare(frames))
 
     @classmethod
-    def of(cls, model: Model, device: torch.device) -> MLP:
-        return cls(
-            [torch.tensor(weight, device=device) for weight in model.weights],
-            [torch.tensor(bias, device=device) for bias in model.biases],
-            model.card.recipe.activation,
-        )
+    def of(cls, model: Model) -> MLP:
+        network = cls(Normalize(), model.card.recipe.sizes, model.card.recipe.activation)
+        network.layers.load_state_dict({k: torch.tensor(v) for k, v in model.tensors.items()})
+        return network
 
-    def layer_outputs(self, inputs: Tensor) -> list[Tensor]:
-        """What each layer makes of `inputs` [n, 784]. The last is the logits [n, 10]."""
-        outputs: list[Tensor] = []
-        for weight, bias in zip(self.weights, self.biases, strict=True):
-            inputs = functional.linear(inputs, weight, bias)
-            if weight is not self.weights[-1]:
-                inputs = ACTIVATIONS[self.activation](inputs)
-            outputs.append(inputs)
-        return outputs
-
-    def __call__(self, inputs: Tensor) -> Tensor:
-        return self.layer_outputs(inputs)[-1]
+    @property
+    def linears(self) -> list[Linear]:
+        return [layer for layer in self.layers if isinstance(layer, Linear)]

@@ -1,11 +1,11 @@
 """How gradients become a step. Written out because importing `torch.optim` takes two seconds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import torch
 from torch import Tensor
 
-from digitpad.model.card import Recipe
+from digitpad.model.recipe import Recipe
 
 WARM_UP, COOL_DOWN = 0.04, 0.9  # the shares of a run over which the rate climbs, and falls to zero
 WEIGHT_DECAY = 0.03
@@ -22,41 +22,61 @@ def learning_rate(recipe: Recipe, progress: float) -> float:
     return recipe.lr * min(progress / WARM_UP, 1, (1 - progress) / COOL_DOWN)
 
 
-class Optimizer:
-    """Gradient descent with momentum. The recipe names the rule that turns velocity into a step."""
+class SGD:
+    """Gradient descent with momentum. The other two differ only in how they `move`."""
 
-    def __init__(self, parameters: list[Tensor], recipe: Recipe, precision: torch.dtype) -> None:
-        self.parameters, self.momentum, self.precision = parameters, recipe.momentum, precision
-        self.velocities = [torch.zeros_like(parameter) for parameter in parameters]
-        self.move = {"sgd": self._sgd, "muon": self._muon, "lars": self._lars}[recipe.optimizer]
-        self.output_weight = [parameter for parameter in parameters if parameter.ndim == 2][-1]
+    def __init__(self, parameters: Iterable[Tensor], lr: float, momentum: float) -> None:
+        self.parameters, self.lr, self.momentum = list(parameters), lr, momentum
+        self.velocities = [torch.zeros_like(parameter) for parameter in self.parameters]
+
+    def zero_grad(self) -> None:
+        for parameter in self.parameters:
+            parameter.grad = None
 
     @torch.no_grad()
-    def step(self, gradients: Sequence[Tensor], rate: float) -> None:
-        for parameter, gradient, velocity in zip(
-            self.parameters, gradients, self.velocities, strict=True
-        ):
-            torch.add(gradient, velocity, alpha=self.momentum, out=velocity)
-            self.move(parameter, gradient, velocity, rate)
+    def step(self) -> None:
+        for parameter, velocity in zip(self.parameters, self.velocities, strict=True):
+            if (gradient := parameter.grad) is not None:
+                torch.add(gradient, velocity, alpha=self.momentum, out=velocity)
+                self.move(parameter, gradient, velocity)
 
-    def _sgd(self, parameter: Tensor, gradient: Tensor, velocity: Tensor, rate: float) -> None:
-        parameter.sub_(velocity, alpha=rate)
+    def move(self, parameter: Tensor, gradient: Tensor, velocity: Tensor) -> None:
+        parameter.sub_(velocity, alpha=self.lr)
 
-    def _lars(self, parameter: Tensor, gradient: Tensor, velocity: Tensor, rate: float) -> None:
-        """Move by a share of the layer's own size, which suits a trained model of any scale."""
-        parameter.addcmul_(velocity, parameter.norm() / (velocity.norm() + TINY), value=-rate)
 
-    def _muon(self, parameter: Tensor, gradient: Tensor, velocity: Tensor, rate: float) -> None:
-        """Move equally far along every direction in the gradient, the faint ones too."""
+class LARS(SGD):
+    """Moves by a share of the layer's own size, which suits a trained model of any scale."""
+
+    def move(self, parameter: Tensor, gradient: Tensor, velocity: Tensor) -> None:
+        parameter.addcmul_(velocity, parameter.norm() / (velocity.norm() + TINY), value=-self.lr)
+
+
+class Muon(SGD):
+    """Moves equally far along every direction in the gradient, the faint ones too."""
+
+    def __init__(
+        self, parameters: Iterable[Tensor], lr: float, momentum: float, precision: torch.dtype
+    ) -> None:
+        super().__init__(parameters, lr, momentum)
+        self.precision = precision
+        self.output_weight = [parameter for parameter in self.parameters if parameter.ndim == 2][-1]
+
+    def move(self, parameter: Tensor, gradient: Tensor, velocity: Tensor) -> None:
         ahead = torch.add(gradient, velocity, alpha=self.momentum)  # Nesterov's look-ahead
         if parameter.ndim == 1:
-            length = rate * BIAS_STEP * len(parameter) ** 0.5
+            length = self.lr * BIAS_STEP * len(parameter) ** 0.5
             parameter.addcdiv_(ahead, ahead.norm() + TINY, value=-length)
             return
         outputs, inputs = parameter.shape
         gain = OUTPUT_STEP if parameter is self.output_weight else max(1, outputs / inputs) ** 0.5
-        parameter.mul_(1 - rate * WEIGHT_DECAY)
-        parameter.sub_(orthogonalize(ahead.to(self.precision)), alpha=rate * gain)
+        parameter.mul_(1 - self.lr * WEIGHT_DECAY)
+        parameter.sub_(orthogonalize(ahead.to(self.precision)), alpha=self.lr * gain)
+
+
+def make_optimizer(parameters: Iterable[Tensor], recipe: Recipe, precision: torch.dtype) -> SGD:
+    if recipe.optimizer == "muon":
+        return Muon(parameters, recipe.lr, recipe.momentum, precision)
+    return {"sgd": SGD, "lars": LARS}[recipe.optimizer](parameters, recipe.lr, recipe.momentum)
 
 
 def orthogonalize(matrix: Tensor) -> Tensor:

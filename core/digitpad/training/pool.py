@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from digitpad.base.progress import PREPARING
 from digitpad.data.datasets import Examples, join
+from digitpad.data.overlap import among
 from digitpad.data.synthetic import rewrite, synthesize
 from digitpad.ink.framing import SIZE, Frames
-from digitpad.model.card import Recipe
-from digitpad.store.samples import Sample, as_examples
+from digitpad.model.recipe import Recipe
+from digitpad.store.samples import Sample
 from digitpad.training.events import Event
 
 HELD_BACK = 1500  # of the data's digits, and as many synthetic ones, kept for calibration
@@ -43,9 +44,9 @@ def mix_pool(
     order, held_back = rng.permutation(len(data)), None
     if recipe.learns_probabilities and not adapting:
         count = min(HELD_BACK, int(len(data) * HELD_BACK_SHARE))
-        held_back = join(
-            [data.take(order[:count]), *synthesize(min(HELD_BACK, recipe.synthetic), 0, rng)]
-        )
+        unseen = data.take(order[:count])
+        unseen = unseen.take(~among(unseen, Examples.of(samples)))
+        held_back = join([unseen, *synthesize(min(HELD_BACK, recipe.synthetic), 0, rng)])
         order = order[count:]
     # A small data set is repeated, or an epoch would be too few steps to learn from.
     order = np.tile(order, max(1, min(recipe.synthetic, SHORT_EPOCH) // len(order)))
@@ -78,9 +79,9 @@ def _own_handwriting(
     samples: Sequence[Sample], copies: int, rng: np.random.Generator
 ) -> Iterator[Examples]:
     """Each sample itself, and `copies - 1` variations of it where it has strokes to vary."""
-    yield as_examples(samples)
+    yield Examples.of(samples)
     for sample in samples if copies > 1 else ():
         if copies >= FEWEST_REWRITES and (strokes := sample.strokes):
             yield rewrite(strokes, sample.label, copies - 1, rng)
         else:
-            yield as_examples([sample] * (copies - 1))
+            yield Examples.of([sample] * (copies - 1))

@@ -1,15 +1,15 @@
 """The named recipes."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from digitpad.base.errors import SettingError
-from digitpad.model.card import Recipe
+from digitpad.model.recipe import OPTIONS, Recipe
 
 DEFAULT_PRESET = "standard"
 NO_SYNTHETIC = {"synthetic": 0, "non_digits": 0}  # changes that leave a recipe the data alone
 _QUICK = Recipe(
-    "quick",
+    preset="quick",
     epochs=4,
     batch_size=1000,
     lr=0.04,
@@ -20,7 +20,9 @@ _QUICK = Recipe(
     non_digits=4_000,
 )
 PRESETS = {
-    "classic": Recipe("classic", epochs=10, batch_size=64, lr=0.01, momentum=0.5, optimizer="sgd"),
+    "classic": Recipe(
+        preset="classic", epochs=10, batch_size=64, lr=0.01, momentum=0.5, optimizer="sgd"
+    ),
     "quick": _QUICK,
     "standard": replace(
         _QUICK,
@@ -49,42 +51,57 @@ PRESET_SUMMARIES = {
     "standard": "Reads real handwriting nearly as well as the built-in model.",
     "best": "A minute or more: the recipe of the built-in model.",
 }
+# The options that are the same in every preset, so a change to one outlasts a change of preset.
+SHARED_OPTIONS = tuple(
+    field for field in OPTIONS if len({getattr(recipe, field) for recipe in PRESETS.values()}) == 1
+)
 
 
-def make_recipe(preset: str = DEFAULT_PRESET, **changes: Any) -> Recipe:
+@dataclass(frozen=True)
+class Ingredient:
+    """What joins the data unless it is switched off. The classic preset takes none."""
+
+    flag: str  # that switches it off
+    label: str
+    help: str
+
+
+SYNTHETIC = Ingredient(
+    "--no-synthetic",
+    "Synthetic handwriting",
+    "Teaches it styles that MNIST lacks, and what is not a digit",
+)
+SAMPLES = Ingredient("--no-samples", "Include my samples", "Keeps what you have taught it")
+
+
+def make_recipe(preset: str = DEFAULT_PRESET, **values: Any) -> Recipe:
     """A preset with some of its fields changed. A value of None keeps the preset's own."""
     if preset not in PRESETS:
         raise SettingError(f"the preset must be one of {', '.join(PRESETS)}, not {preset!r}")
-    return replace(PRESETS[preset], **{k: v for k, v in changes.items() if v is not None})
+    return replace(PRESETS[preset], **{k: v for k, v in values.items() if v is not None})
 
 
 def parse_hidden(text: str) -> tuple[int, ...]:
-    """ "512, 256" to (512, 256), and "none" to no hidden layer: a linear classifier."""
-    if text.strip().lower() == "none":
-        return ()
-    sizes = text.replace(",", " ").split()
-    if not sizes or not all(size.isdecimal() and len(size) < 10 for size in sizes):
-        raise SettingError(f"hidden sizes must be like 512,256 or the word none, not {text!r}")
-    return tuple(map(int, sizes))
+    return OPTIONS["hidden"].parse(text)
 
 
 def format_hidden(hidden: tuple[int, ...]) -> str:
-    return ",".join(map(str, hidden)) or "none"
+    return OPTIONS["hidden"].format(hidden)
+
+
+def changes(recipe: Recipe) -> list[str]:
+    """Whatever differs from the recipe's preset, in a word or two each."""
+    preset = PRESETS.get(recipe.preset, recipe)
+    phrases = [
+        option.phrase(value)
+        for field, option in OPTIONS.items()
+        if (value := getattr(recipe, field)) != getattr(preset, field)
+    ]
+    if recipe.synthetic != preset.synthetic:
+        phrases.append(f"{recipe.synthetic or 'no'} synthetic")
+    return phrases
 
 
 def describe(recipe: Recipe) -> str:
-    """The preset and whatever differs from it, such as "quick, sigmoid, seed 3"."""
-    preset = PRESETS.get(recipe.preset, recipe)
-    words = {
-        "hidden": f"hidden {format_hidden(recipe.hidden)}" if recipe.hidden else "linear",
-        "activation": recipe.activation,
-        "loss": recipe.loss,
-        "epochs": f"{recipe.epochs} epoch{'s' * (recipe.epochs != 1)}",
-        "batch_size": f"batch {recipe.batch_size}",
-        "lr": f"rate {recipe.lr:g}",
-        "momentum": f"momentum {recipe.momentum:g}",
-        "seed": f"seed {recipe.seed}",
-        "synthetic": f"{recipe.synthetic or 'no'} synthetic",
-    }
-    changed = [word for key, word in words.items() if getattr(recipe, key) != getattr(preset, key)]
-    return ", ".join([recipe.preset, *changed])
+    """Such as "quick, sigmoid, seed 3"."""
+    return ", ".join([recipe.preset, *changes(recipe)])

@@ -1,20 +1,20 @@
 """A whole run as the user asks for it: check the destination, load the data, train and keep."""
 
 from collections.abc import Generator
-from dataclasses import replace
 from pathlib import Path
 
 import torch
 
-from digitpad.base.files import check_writable
+from digitpad.base.destinations import check_destination
 from digitpad.base.progress import PREPARING, Note
 from digitpad.data.datasets import Dataset, load_mnist
-from digitpad.data.own_data import load_dataset
-from digitpad.model.card import Recipe
-from digitpad.model.modelfile import save_model
+from digitpad.data.own_data import anonymous, load_dataset
+from digitpad.model.modelfile import MODEL, save_model
+from digitpad.model.recipe import Recipe
 from digitpad.store.library import Library
 from digitpad.store.samples import Sample, SampleStore
 from digitpad.training.device import choose_device, describe_device, memory_errors
+from digitpad.training.diagnosis import is_useless
 from digitpad.training.events import Event, Finished
 from digitpad.training.loop import train
 
@@ -22,6 +22,8 @@ from digitpad.training.loop import train
 def train_and_keep(
     recipe: Recipe,
     *,
+    library: Library | None = None,
+    store: SampleStore | None = None,
     data: Path | None = None,
     device: str = "auto",
     use_samples: bool = True,
@@ -31,28 +33,34 @@ def train_and_keep(
 
     Closing the generator stops the run. Nothing is saved until just before `Finished`.
     """
-    library, chosen_device = Library(), choose_device(device)
+    library, store = library or Library(), store or SampleStore()
+    chosen_device = choose_device(device)
     if out:
-        check_writable(out)
+        check_destination(out, MODEL, [data])
     else:
         library.check_writable()
     yield PREPARING
     dataset = (yield from load_dataset(data)) if data else load_mnist()
     wanted = use_samples and not recipe.is_classic
-    samples = (yield from saved_samples()) if wanted else []
+    samples = (yield from saved_samples(store)) if wanted else []
     yield Note(_plan(dataset, samples, chosen_device))
+    if data:
+        dataset = anonymous(dataset)
+        yield Note(f"So that its name stays private, the model calls it {dataset.train.name}.")
     with memory_errors():
         model = yield from train(recipe, dataset, chosen_device, samples=samples)
     if data:
-        name = f"{model.card.name} on {dataset.train.name}"
-        model = replace(model, card=replace(model.card, name=name))
+        model = model.with_card(name=f"{model.card.name} on {dataset.train.name}")
     if out:
         save_model(model, out)
-    yield Finished(model, None if out else library.add(model).id)
+        yield Finished(model)
+    else:
+        is_active = not is_useless(model.card.accuracy)
+        yield Finished(model, library.add(model, activate=is_active).id, is_active)
 
 
-def saved_samples() -> Generator[Event, None, list[Sample]]:
-    samples, damaged = SampleStore().read()
+def saved_samples(store: SampleStore) -> Generator[Event, None, list[Sample]]:
+    samples, damaged = store.read()
     if damaged:
         yield Note(f"{damaged} of your saved samples are damaged and left out.", is_warning=True)
     return samples

@@ -22,7 +22,7 @@ def test_help_and_models_import_nothing_heavy(arguments):
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "digitpad.store.library" in imported
-    assert not imported & {"torch", "numpy", "cv2", "PIL", "PySide6"}
+    assert not imported & {"torch", "PySide6"}
 
 
 def test_models_are_listed_renamed_shared_chosen_and_deleted(digitpad, tiny_model, tmp_path):

@@ -11,8 +11,7 @@ from digitpad.base.progress import Progress
 from digitpad.model.modelfile import load_model
 from digitpad.store.library import Library
 from digitpad.training.device import available_devices
-from digitpad.training.runs import train_and_keep
-from small import tiny_recipe, write_ink
+from small import run, tiny_recipe, write_ink
 
 TRAIN_CLI = Path(__file__).parents[3] / "train_cli.py"
 LINEAR = ["--preset", "classic", "--hidden", "none", "--epochs", "1"]
@@ -66,7 +65,7 @@ def test_one_epoch_without_synthetic_handwriting_matches_the_tutorial(digitpad):
 
 
 def test_a_stopped_run_changes_nothing():
-    events = train_and_keep(tiny_recipe())
+    events = run(tiny_recipe())
     next(event for event in events if isinstance(event, Progress) and event.batches_done)
     events.close()
     assert (Library().active_id(), len(Library().entries())) == ("built-in", 1)

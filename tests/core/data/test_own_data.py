@@ -13,7 +13,7 @@ from digitpad.data.own_data import load_dataset, load_test_set
 from handwriting import DIGITS
 from small import drain, mnist_slice, write_ink
 
-DIGITS_200 = mnist_slice(200).train
+DIGITS_200, OTHERS = mnist_slice(200).train, mnist_slice().test
 
 
 def idx(array):
@@ -32,11 +32,11 @@ def write_idx(folder, prefix="train", examples=DIGITS_200, names="{}-{}-idx{}-ub
         path.write_bytes(gzip.compress(idx(array)) if path.suffix == ".gz" else idx(array))
 
 
-def write_folders(folder, count=120):
+def write_folders(folder, count=120, examples=DIGITS_200):
     for index in range(count):
-        path = folder / str(DIGITS_200.labels[index]) / f"{index}.PNG"
+        path = folder / str(examples.labels[index]) / f"{index}.PNG"
         path.parent.mkdir(parents=True, exist_ok=True)
-        Image.fromarray(DIGITS_200.frames[index]).save(path)
+        Image.fromarray(examples.frames[index]).save(path)
 
 
 @pytest.mark.parametrize(
@@ -52,10 +52,10 @@ def write_folders(folder, count=120):
 def test_idx_files_load_however_they_were_downloaded(tmp_path, layouts):
     for names in layouts:
         write_idx(tmp_path / "MNIST", names=names)
-        write_idx(tmp_path / "MNIST", "t10k", DIGITS_200.take(slice(30)), names)
+        write_idx(tmp_path / "MNIST", "t10k", OTHERS.take(slice(30)), names)
     _, dataset = drain(load_dataset(tmp_path if "raw" in layouts[0] else tmp_path / "MNIST"))
     assert np.array_equal(dataset.train.frames, DIGITS_200.frames)
-    assert np.array_equal(dataset.test.labels, DIGITS_200.labels[:30])
+    assert np.array_equal(dataset.test.labels, OTHERS.labels[:30])
     assert "test part" in dataset.test.name
 
 
@@ -68,7 +68,7 @@ def test_a_set_without_a_test_part_holds_a_share_of_each_digit_out(tmp_path):
 
 def test_a_folder_per_label_skips_strays_and_reports_a_broken_picture(tmp_path, recognizer):
     write_folders(tmp_path / "Training")
-    write_folders(tmp_path / "test", 20)
+    write_folders(tmp_path / "test", 20, OTHERS)
     for stray in (
         ".DS_Store",
         "3/.DS_Store",
@@ -79,8 +79,9 @@ def test_a_folder_per_label_skips_strays_and_reports_a_broken_picture(tmp_path, 
     ):
         (tmp_path / "Training" / stray).write_bytes(b"stray")
     events, dataset = drain(load_dataset(tmp_path))
-    (note,) = (event for event in events if isinstance(event, Note))
+    note, count = (event for event in events if isinstance(event, Note))
     assert "cut.png" in note.text and note.is_failure
+    assert count.text.endswith("left out 1 file in no label's folder") and not count.is_failure
     assert (len(dataset.train), len(dataset.test)) == (120, 20)
     assert (
         recognizer.probabilities(dataset.train.frames).argmax(1) == dataset.train.labels

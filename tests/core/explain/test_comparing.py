@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from digitpad.explain.comparing import curve, export_history
-from digitpad.model.card import EpochReport, LossReport
+from digitpad.model.reports import EpochReport, LossReport
 
 
 @pytest.fixture

@@ -24,6 +24,7 @@ from digitpad.explain.softmax import on_log_scale, softmax_steps
 from digitpad.ink.framing import CENTRE, MEAN, STD, frame_strokes
 from digitpad.ink.strokes import as_strokes
 from digitpad.model.modelfile import Model
+from digitpad.training.losses import LOSS_TERMS
 from handwriting import DIGITS
 
 FRAMES = frame_strokes([as_strokes(strokes) for strokes in DIGITS.values()])
@@ -83,9 +84,9 @@ def test_the_hinge_loss_is_a_sum_and_not_a_mean():
 
 
 @given(any_scores, temperatures, temperatures)
-def test_each_step_of_softmax_follows_from_the_one_before(scores, calibration, heat):
-    steps = softmax_steps(scores, calibration, heat)
-    assert steps.scaled == pytest.approx(scores / (calibration * heat), abs=5.1e-4)
+def test_each_step_of_softmax_follows_from_the_one_before(scores, calibration, factor):
+    steps = softmax_steps(scores, calibration, factor)
+    assert steps.scaled == pytest.approx(scores / (calibration * factor), abs=5.1e-4)
     assert steps.exponentials == pytest.approx(np.exp(steps.scaled - steps.shift))
     assert steps.exponentials / steps.total == pytest.approx(steps.probabilities, abs=1e-9)
     assert steps.probabilities.sum() == pytest.approx(1)
@@ -98,15 +99,15 @@ def test_adding_the_same_to_every_score_changes_no_probability(scores, extra):
 
 
 @given(usual_scores, st.floats(1, 20))
-def test_heat_never_makes_the_top_answer_surer(scores, heat):
-    hot, usual = softmax_steps(scores, heat=heat), softmax_steps(scores)
+def test_a_higher_temperature_never_makes_the_top_answer_surer(scores, factor):
+    hot, usual = softmax_steps(scores, factor=factor), softmax_steps(scores)
     assert hot.probabilities.max() <= usual.probabilities.max() + 5e-4
 
 
 @pytest.mark.parametrize("scores", [[1000, -1000, 0], [-1000] * 3, [1000] * 3])
 @pytest.mark.parametrize("label", range(3))
 def test_scores_of_a_thousand_give_finite_results(scores, label):
-    steps = softmax_steps(scores, heat=0.1)
+    steps = softmax_steps(scores, factor=0.1)
     losses = (
         cross_entropy(steps, label),
         hinge(steps.scores, label),
@@ -129,6 +130,26 @@ def test_the_losses_agree_with_those_of_torch(scores, label, margin):
     assert hinge(scores, label, margin).total == pytest.approx(10 * mean_hinge, abs=1e-9)
     mean_binary = functional.multilabel_soft_margin_loss(logits, torch.eye(10)[target]).item()
     assert one_vs_rest(scores, label).total == pytest.approx(10 * mean_binary)
+
+
+@given(usual_scores, digits)
+def test_each_term_is_the_one_that_training_uses(scores, label):
+    shown = {
+        "cross-entropy": cross_entropy(softmax_steps(scores), label),
+        "hinge": hinge(scores, label),
+        "one-vs-rest": one_vs_rest(scores, label),
+    }
+    for name, terms in LOSS_TERMS.items():
+        trained = terms(torch.tensor(scores), torch.eye(10, dtype=torch.float64)[label])
+        assert shown[name].terms == pytest.approx(trained.numpy(), abs=1e-9)
+
+
+@given(usual_scores, digits, st.floats(0.25, 4), st.sampled_from([1, BITS]))
+def test_the_gradient_is_autograds_at_any_temperature(scores, label, temperature, unit):
+    logits = torch.tensor(scores[None], requires_grad=True)
+    (functional.cross_entropy(logits / temperature, torch.tensor([label])) / unit).backward()
+    ours = cross_entropy_gradient(softmax_steps(scores, temperature), label, unit)
+    assert ours == pytest.approx(logits.grad[0].numpy(), abs=2e-3)
 
 
 def test_ten_sigmoids_need_not_sum_to_one():
@@ -157,7 +178,7 @@ def test_a_log_scale_takes_one_step_for_each_tenth():
 def test_the_explained_probabilities_are_the_calibrated_ones_on_the_bars(recognizer, normalized):
     reader = untrained(recognizer, (16,), temperature=1.7)
     trace = Trace(reader, FRAMES[4], normalized=normalized)
-    expected = reader.probabilities(FRAMES[4:5], normalized=normalized)[0]
+    expected = reader.score(FRAMES[4:5], normalized=normalized)[0]
     assert softmax_steps(trace.scores, 1.7).probabilities == pytest.approx(expected, abs=5e-4)
     assert trace.paper == pytest.approx(-MEAN / STD if normalized else 0)
 
@@ -176,7 +197,7 @@ def test_the_evidence_accounts_for_the_whole_gap_between_two_scores(recognizer, 
         assert explained == pytest.approx(gap, abs=1e-9)
         assert evidence.pixels.sum() == pytest.approx(gap - evidence.head_start, abs=4e-3)
         assert evidence.in_favour == pytest.approx(evidence.pixels.clip(min=0).sum(), abs=4e-3)
-        assert evidence.pixels == pytest.approx(evidence.worth * FRAMES[drawn] / 255, abs=1e-4)
+        assert evidence.pixels == pytest.approx(evidence.weights * FRAMES[drawn] / 255, abs=1e-4)
         assert trace.evidence(rival, digit).pixels == pytest.approx(-evidence.pixels)
 
     check()
@@ -201,7 +222,7 @@ def test_a_linear_model_has_a_template_for_each_digit_and_they_are_its_evidence(
     assert not trace.hidden
     assert [template.output for template in templates] == pytest.approx(trace.scores, abs=5.1e-4)
     difference = (templates[7].weights - templates[1].weights) / STD
-    assert trace.evidence(7, 1).worth == pytest.approx(difference, abs=1e-5)
+    assert trace.evidence(7, 1).weights == pytest.approx(difference, abs=1e-5)
 
 
 def test_a_deep_model_shows_every_layer_and_its_most_active_templates(recognizer):

@@ -88,8 +88,8 @@ def test_another_programs_safetensors_file_is_refused(path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda m: m.update(format=2), "newer Digitpad"),
-        (lambda m: m["card"]["recipe"].update(hidden=[10**9, 10**9]), "hidden layer's size"),
+        (lambda m: m.update(format=3), "newer Digitpad"),
+        (lambda m: m["card"]["recipe"].update(hidden=[10**9, 10**9]), "hidden sizes must be"),
         (lambda m: m["card"]["recipe"].update(hidden=[4000]), "not the ones that it describes"),
         (lambda m: m["card"].update(temperature=0), "temperature"),
         (lambda m: m["card"].update(accuracy="high"), "accuracy"),

@@ -51,17 +51,17 @@ def test_a_changed_byte_costs_one_sample_and_is_counted(store):
     [
         ("PRAGMA user_version = 2", "newer Digitpad"),
         ("PRAGMA user_version = 0", "not a file of"),
-        (None, "not a database"),
     ],
 )
-def test_a_newer_foreign_or_damaged_file_is_refused_and_left_alone(store, statement, cause):
-    if statement:
-        with closing(sqlite3.connect(store.path)) as database:
-            database.execute(statement)
-    else:
-        store.path.write_bytes(b"something else entirely" * 50)
+def test_a_newer_or_foreign_file_is_refused_and_left_alone(store, statement, cause):
+    with closing(sqlite3.connect(store.path)) as database:
+        database.execute(statement)
     content = store.path.read_bytes()
-    for use in (store.all, lambda: store.add([Sample(1, np.zeros((28, 28), np.uint8))])):
+    for use in (
+        store.all,
+        store.erase,
+        lambda: store.add([Sample(1, np.zeros((28, 28), np.uint8))]),
+    ):
         with pytest.raises(DigitpadError, match=cause):
             use()
     assert store.path.read_bytes() == content

@@ -6,10 +6,12 @@ from pathlib import Path
 import pytest
 
 from digitpad import Recognizer
-from digitpad.data.datasets import mnist_test_set
+from digitpad.data.datasets import Examples, mnist_test_set
+from digitpad.data.overlap import already_learned
 from digitpad.model import modelfile
 from digitpad.store import samples, settings
 from digitpad.store.library import Library
+from digitpad.store.personal import sample_status
 
 STORED = Path(__file__).parents[2] / "stored"
 
@@ -33,3 +35,22 @@ def test_a_library_in_format_1_opens_whole(home):
     assert [(s.label, s.frame.sum()) for s in (drawn, pictured)] == [(7, 19696), (4, 24738)]
     assert [stroke.tolist() for stroke in drawn.strokes] == [[[0, 0], [62, 0], [24, 100]]]
     assert pictured.strokes == []
+
+
+def test_a_library_in_format_2_opens_whole(home):
+    shutil.copytree(STORED / "format-2", home)
+    library = Library()
+    _, named, personal = library.entries()
+    assert [(e.name, e.is_personal) for e in (named, personal)] == [
+        ("Klasse 4b ü", False),
+        ("My handwriting", True),
+    ]
+    assert (library.active_id(), personal.card.parent) == (personal.id, named.fingerprint)
+    (probabilities,) = Recognizer().probabilities(mnist_test_set().frames[:1])
+    assert probabilities[[7, 9]] == pytest.approx([0.99532, 0.00193], abs=1e-4)
+
+    saved, model = samples.SampleStore().all(), library.load(personal.id)
+    assert [sample.label for sample in saved] == [7, 4]
+    assert not sample_status(library, model, saved).is_behind
+    assert sample_status(library, model, saved[:1]).removed == 1
+    assert already_learned(model.card, Examples.of(saved[:1])).all()

@@ -9,12 +9,11 @@ from digitpad import DigitpadError, Recognizer
 from digitpad.base.progress import Note
 from digitpad.data.datasets import Dataset, Examples, load_mnist
 from digitpad.explain.evaluation import evaluate
-from digitpad.model.card import LOSS_NAMES, LossReport
+from digitpad.model.recipe import OPTIONS
+from digitpad.model.reports import LossReport
 from digitpad.training.batches import Batches
-from digitpad.training.learner import classic_learner
 from digitpad.training.loop import train
-from digitpad.training.losses import cross_entropy_terms
-from digitpad.training.optimizers import Optimizer, orthogonalize
+from digitpad.training.optimizers import orthogonalize
 from digitpad.training.pool import Pool, mix_pool
 from digitpad.training.presets import make_recipe
 from small import drain, mnist_slice, tiny_recipe, trained
@@ -31,23 +30,30 @@ def test_classic_reports_the_tutorials_first_three_losses():
     assert [report.loss for report in reports] == pytest.approx([2.2, 0.9, 0.42], rel=0.2)
 
 
-def test_classic_steps_are_exactly_those_of_torchs_own_sgd():
-    recipe, data = make_recipe("classic", hidden=(16,)), mnist_slice(64).train
-    frames, labels = torch.tensor(data.frames), torch.tensor(data.labels)
-    learner = classic_learner(recipe, torch.Generator().manual_seed(1), CPU)
-    torch.manual_seed(1)
-    theirs = torch.nn.Sequential(torch.nn.Linear(784, 16), torch.nn.ReLU(), torch.nn.Linear(16, 10))
-    their_optimizer = torch.optim.SGD(theirs.parameters(), lr=0.01, momentum=0.5)
-    parameters = [parameter.requires_grad_() for parameter in learner.parameters]
-    optimizer = Optimizer(parameters, recipe, torch.float32)
-    for _ in range(5):
-        loss = cross_entropy_terms(learner(frames), torch.eye(10)[labels]).sum() / 64
-        optimizer.step(torch.autograd.grad(loss, parameters), recipe.lr)
-        their_optimizer.zero_grad()
-        inputs = (frames.flatten(1) / 255 - 0.1307) / 0.3081
-        torch.nn.functional.cross_entropy(theirs(inputs), labels).backward()
-        their_optimizer.step()
-    assert torch.allclose(parameters[0], theirs[0].weight, atol=1e-6)
+def test_a_classic_run_ends_on_every_weight_that_torchs_own_sgd_does():
+    nn, dataset = torch.nn, mnist_slice(300)
+    ours = trained(make_recipe("classic", hidden=(32, 16), epochs=3, lr=0.1, seed=1), dataset)
+
+    with torch.random.fork_rng():
+        torch.manual_seed(1)
+        theirs = nn.Sequential(
+            nn.Linear(784, 32), nn.ReLU(), nn.Linear(32, 16), nn.ReLU(), nn.Linear(16, 10)
+        )
+        orders = [torch.randperm(300) for _ in range(3)]
+    start = {name: tensor.clone() for name, tensor in theirs.state_dict().items()}
+    optimizer = torch.optim.SGD(theirs.parameters(), lr=0.1, momentum=0.5)
+    inputs = (torch.tensor(dataset.train.frames).flatten(1) / 255 - 0.1307) / 0.3081
+    labels = torch.tensor(dataset.train.labels)
+    for order in orders:
+        for rows in order.split(64):
+            optimizer.zero_grad()
+            nn.functional.cross_entropy(theirs(inputs[rows]), labels[rows]).backward()
+            optimizer.step()
+
+    assert list(ours.tensors) == list(theirs.state_dict())
+    for name, tensor in theirs.state_dict().items():
+        assert np.allclose(ours.tensors[name], tensor, atol=1e-6), name
+        assert not np.allclose(ours.tensors[name], start[name], atol=1e-3), name
 
 
 def test_the_count_of_batches_runs_on_where_an_epoch_has_under_300():
@@ -97,7 +103,7 @@ def test_the_digits_held_back_for_calibration_are_not_trained_on():
     assert not {f.tobytes() for f in pool.frames} & {f.tobytes() for f in held_back.frames}
 
 
-@pytest.mark.parametrize("loss", LOSS_NAMES)
+@pytest.mark.parametrize("loss", OPTIONS["loss"].choices)
 def test_a_linear_model_learns_with_each_loss_under_classic(loss):
     model = trained(make_recipe("classic", hidden=(), loss=loss, epochs=2), load_mnist())
     assert model.card.accuracy >= 0.9

@@ -6,10 +6,11 @@ from digitpad.data.own_data import load_samples
 from digitpad.explain.evaluation import evaluate
 from digitpad.store.library import Library
 from digitpad.store.samples import Sample, SampleStore
-from digitpad.training.runs import train_and_keep
-from digitpad.training.teaching import adapt, teach, try_out
+from digitpad.training.adapting import adapt
+from digitpad.training.teaching import teach
+from digitpad.training.trial import try_out
 from handwriting import DIGITS, LETTER_W
-from small import drain, tiny_recipe, write_ink
+from small import drain, run, tiny_recipe, write_ink
 
 # A hand in which 4 is written like the letter h, which nothing in training resembles.
 ODD_FOUR = [[[0, 0], [0, 100], [10, 60], [50, 50], [56, 100]]]
@@ -48,11 +49,13 @@ def test_corrections_update_one_personal_model_and_undoing_them_removes_it(tiny_
     content, fingerprints = parent.path.read_bytes(), set()
     for one in samples[:2]:
         store.add([one])
-        fingerprints.add(drain(teach(library.active_id()))[0][-1].model.fingerprint)
+        fingerprints.add(
+            drain(teach(library.active_id(), library=library, store=store))[0][-1].model.fingerprint
+        )
     assert len(fingerprints) == 2
     assert [entry.name for entry in library.entries()[1:]] == [parent.name, "My handwriting"]
     store.delete(one.id for one in samples)
-    drain(teach(library.active_id()))
+    drain(teach(library.active_id(), library=library, store=store))
     assert (library.active_id(), len(library.entries())) == (parent.id, 2)
     assert parent.path.read_bytes() == content
 
@@ -61,26 +64,31 @@ def test_a_classmates_personal_model_is_never_replaced(tiny_model, samples):
     library = Library()
     parent, theirs = library.add(tiny_model), library.add(drain(adapt(tiny_model, samples))[1])
     SampleStore().add(samples[:1])
-    drain(teach(parent.id))
+    drain(teach(parent.id, library=library, store=SampleStore()))
     assert library.load(theirs.id).fingerprint == theirs.fingerprint
     assert len(library.entries()) == 4
 
 
 def test_a_trial_reads_each_drawing_with_a_model_that_has_not_seen_it(recognizer, samples):
     lone_oddity = sample(recognizer, LETTER_W, 5)
-    _, trial = drain(try_out(recognizer.model, [*samples, lone_oddity]))
+    _, trial = drain(try_out(recognizer.model, [*samples, lone_oddity], library=Library()))
     assert trial.right_before <= 28
     assert (trial.count, trial.right_after) == (31, 30)
 
 
 @pytest.mark.parametrize(
     ("changes", "use_samples", "learned"),
-    [({}, True, 30), ({}, False, 0), ({"optimizer": "sgd"}, True, 0)],
+    [
+        ({}, True, 30),
+        ({}, False, 0),
+        ({"optimizer": "sgd"}, True, 30),
+        ({"preset": "classic"}, True, 0),
+    ],
 )
 def test_train_includes_the_samples_unless_told_not_to_or_classic(
     tmp_path, samples, changes, use_samples, learned
 ):
     SampleStore().add(samples)
-    data = write_ink(tmp_path / "data.jsonl")
-    events, _ = drain(train_and_keep(tiny_recipe(**changes), data=data, use_samples=use_samples))
+    data = write_ink(tmp_path / "data.jsonl", seed=1)
+    events, _ = drain(run(tiny_recipe(**changes), data=data, use_samples=use_samples))
     assert events[-1].model.card.samples == learned

@@ -1,0 +1,44 @@
+"""`digitpad forget`."""
+
+import sys
+from argparse import Namespace
+
+from digitpad.cli.common import DONE, FAILED, Commands, complain, printable
+from digitpad.store.personal import forget, holders
+
+
+def add_command(commands: Commands) -> None:
+    parser = commands.add_parser(
+        "forget",
+        help="erase your handwriting",
+        description="Erase your saved samples and the models that teaching made of them, and list "
+        "the other models that learned from samples. On a terminal it asks first.",
+    )
+    parser.add_argument("--delete-models", action="store_true", help="delete those others too")
+    parser.add_argument("--yes", action="store_true", help="do not ask")
+    parser.set_defaults(run=run)
+
+
+def run(options: Namespace) -> int:
+    library, store = options.library, options.store
+    others = [entry for entry in holders(library, store) if not entry.is_personal]
+    if others:
+        print("These models learned from samples, and teaching does not replace them:")
+        for entry in others:
+            print(printable(f"  {entry.id:<9}{entry.name}"))
+    delete = options.delete_models
+    if sys.stdin.isatty() and not options.yes:
+        if not _agrees("Erase all your samples? This cannot be undone."):
+            complain("nothing was erased")
+            return FAILED
+        delete = delete or (others and _agrees("Delete the models above too?"))
+    forgotten = forget(library, store, [entry.id for entry in others] if delete else [])
+    print(printable(forgotten.message))
+    if forgotten.kept:
+        print("`digitpad forget --delete-models` deletes them.", file=sys.stderr)
+    return DONE
+
+
+def _agrees(question: str) -> bool:
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
