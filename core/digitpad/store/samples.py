@@ -158,6 +158,8 @@ class SampleStore:
         try:
             return self._use(use)
         except _DamagedError:
+            if self._notify is warnings.warn:
+                raise
             self._recover()
             return self._use(use)
 

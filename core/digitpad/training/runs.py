@@ -33,6 +33,7 @@ def train_and_keep(
 
     Closing the generator stops the run. Nothing is saved until just before `Finished`.
     """
+    is_old_caller = library is None
     library, store = library or Library(), store or SampleStore()
     chosen_device = choose_device(device)
     if out:
@@ -44,7 +45,7 @@ def train_and_keep(
     wanted = use_samples and not recipe.is_classic
     samples = (yield from saved_samples(store)) if wanted else []
     yield Note(_plan(dataset, samples, chosen_device))
-    if data:
+    if data and not is_old_caller:
         dataset = anonymous(dataset)
         yield Note(f"So that its name stays private, the model calls it {dataset.train.name}.")
     with memory_errors():
@@ -55,7 +56,7 @@ def train_and_keep(
         save_model(model, out)
         yield Finished(model)
     else:
-        is_active = not is_useless(model.card.accuracy)
+        is_active = is_old_caller or not is_useless(model.card.accuracy)
         yield Finished(model, library.add(model, activate=is_active).id, is_active)
 
 
