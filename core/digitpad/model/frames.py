@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from digitpad.base.errors import DigitpadError
 from digitpad.ink.framing import MEAN, SIZE, STD, Frames
+from digitpad.ink.inputs import as_array
 
 _SHAPES = ((SIZE, SIZE), (1, SIZE, SIZE), (SIZE, SIZE, 1), (SIZE * SIZE,))
 _EXPECTED = "frames must be an array of numbers [n, 28, 28], [n, 1, 28, 28] or [n, 784]"
@@ -21,9 +22,9 @@ def as_frames(given: Any) -> Frames:
     They may be bytes, booleans, floats from 0 to 1 or normalized ones, and dark on light.
     """
     try:
-        array = np.asarray(given)
+        array = as_array(given)
     except (TypeError, ValueError, RuntimeError) as error:
-        raise DigitpadError(f"{_EXPECTED}, on the CPU and with no gradient ({error})") from error
+        raise DigitpadError(f"{_EXPECTED} ({error})") from error
     is_framed = array.shape in _SHAPES or array.shape[1:] in _SHAPES
     if array.dtype.kind not in "buif" or not is_framed:
         raise DigitpadError(

@@ -111,3 +111,12 @@ def test_names_with_control_characters_or_stray_bytes_stay_on_one_line(digitpad)
 @pytest.mark.parametrize("arguments", [[], ["--json", "--csv", "a.png"]])
 def test_wrong_usage_exits_with_2(digitpad, arguments):
     assert digitpad("read", *arguments)[0] == 2
+
+
+def test_other_files_in_a_folder_are_counted_in_one_line(digitpad, tmp_path):
+    picture("7").save("seven.png")
+    for name in ("a.docx", "b.docx", "c.txt"):
+        (tmp_path / name).write_text("words")
+    status, output, errors = digitpad("read", ".")
+    assert (status, output, errors.count("\n")) == (0, "seven.png\t7\n", 1)
+    assert "3 files" in errors and "2 .docx" in errors

@@ -115,3 +115,23 @@ def test_training_on_own_data_says_what_it_is_tested_on(digitpad, tmp_path):
     assert status == 0
     assert "Testing on a held-out 20% of ours.jsonl (10 digits)" in err
     assert out.endswith("100.00 %\n")
+
+
+def test_the_name_of_the_data_is_in_no_model(digitpad, tmp_path, home):
+    data, out = write_ink(tmp_path / "Alice Smith 4b.jsonl"), tmp_path / "out.safetensors"
+    other = write_ink(tmp_path / "other.jsonl", seed=1)
+    for words in (["--data", data], ["--data", data, "--out", out], ["--data", other]):
+        assert digitpad("train", *LINEAR, *words)[0] == 0
+    assert not any(b"Alice" in path.read_bytes() for path in (out, *home.glob("models/*")))
+    first, second = (entry.card.test_set for entry in Library().entries()[1:])
+    assert load_model(out).card.test_set == first != second
+
+
+@pytest.mark.parametrize("lr", ["0.011", "1e-7"])
+def test_a_slow_run_is_kept_for_comparing_but_not_made_active(digitpad, lr):
+    status, out, err = digitpad(
+        "train", "--preset", "classic", "--epochs", "1", "--batch-size", "1000", "--lr", lr
+    )
+    assert (status, out.startswith("Accuracy on test set")) == (0, True)
+    assert "diverged" not in err and "higher rate" in err and "too poor to be made active" in err
+    assert (Library().active_id(), len(Library().entries())) == ("built-in", 2)

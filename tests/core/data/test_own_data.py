@@ -9,7 +9,8 @@ from PIL import Image
 
 from digitpad import DigitpadError
 from digitpad.base.progress import Note
-from digitpad.data.own_data import load_dataset, load_test_set
+from digitpad.data.datasets import Examples
+from digitpad.data.own_data import load_dataset, load_samples, load_test_set
 from handwriting import DIGITS
 from small import drain, mnist_slice, write_ink
 
@@ -118,3 +119,39 @@ def test_a_damaged_idx_header_is_an_error_that_names_the_file(tmp_path, place, f
     path.write_bytes(content)
     with pytest.raises(DigitpadError, match=kind):
         drain(load_test_set(tmp_path))
+
+
+def test_dark_on_white_idx_files_give_the_same_digits(tmp_path):
+    write_idx(tmp_path, examples=Examples(255 - DIGITS_200.frames, DIGITS_200.labels))
+    frames = drain(load_test_set(tmp_path))[1].frames
+    assert np.abs(frames.astype(int) - DIGITS_200.frames).max() <= 3
+
+
+def test_a_labels_subfolders_are_read_and_other_files_are_counted_in_one_line(tmp_path):
+    write_folders(tmp_path, 20)
+    (tmp_path / "7/alice/monday").mkdir(parents=True)
+    Image.fromarray(OTHERS.frames[0]).save(tmp_path / "7/alice/monday/a.png")
+    (tmp_path / "7/alice/b.jsonl").write_text(f'{{"strokes": {np.array(DIGITS[7]).tolist()}}}')
+    for stray in ("7/alice/notes.docx", "1/a.txt", "loose.png"):
+        (tmp_path / stray).write_text("stray")
+    events, examples = drain(load_test_set(tmp_path))
+    assert len(examples) == 22
+    assert (examples.labels == 7).sum() == (DIGITS_200.labels[:20] == 7).sum() + 2
+    (note,) = (event.text for event in events if isinstance(event, Note))
+    assert "1 .docx" in note and "1 .txt" in note and "1 file in no label's folder" in note
+
+
+def test_a_part_that_is_not_used_is_named(tmp_path):
+    for seed, part in enumerate(("train", "test", "val")):
+        write_ink(tmp_path / f"{part}.jsonl", seed=seed)
+    (note,) = (event for event in drain(load_dataset(tmp_path))[0] if isinstance(event, Note))
+    assert note.text.endswith("left out 1 beside its parts: val.jsonl")
+
+
+@pytest.mark.parametrize("write", [write_idx, lambda f, p, e: write_folders(f / p, len(e), e)])
+@pytest.mark.parametrize("parts", [["train"], ["test"], ["train", "test"]])
+def test_teaching_takes_every_set_that_can_be_scored(tmp_path, write, parts):
+    for count, part in enumerate(parts, 12):
+        write(tmp_path, part, DIGITS_200.take(slice(count)))
+    labels = [sample.label for sample in drain(load_samples(tmp_path))[1]]
+    assert sorted(labels) == sorted(DIGITS_200.labels[:12])

@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from digitpad import DigitpadError, Recognizer
+from digitpad.model.modelfile import save_model
 from digitpad.store.library import Library
 from digitpad.store.settings import load_settings, update_settings
 
@@ -74,3 +75,13 @@ def test_newer_settings_are_never_overwritten(home):
     with pytest.raises(DigitpadError, match="newer Digitpad"):
         Library().check_writable()
     assert (home / "settings.json").read_text() == '{"format": 2}'
+
+
+def test_a_file_is_copied_in_once_unless_its_twin_is_damaged(tiny_model, tmp_path):
+    library, path = Library(), tmp_path / "shared.safetensors"
+    save_model(tiny_model, path)
+    first = library.import_file(path)
+    library.choose("built-in")
+    assert library.import_file(path) == first and library.active_id() == first.id
+    first.path.write_bytes(first.path.read_bytes()[:-4] + bytes(4))
+    assert library.import_file(path).id == library.load_active().id != first.id
