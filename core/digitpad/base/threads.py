@@ -18,7 +18,7 @@ def share_cores_politely() -> None:
     with suppress(OSError):  # only Linux says what is running, and only it uses this variable
         os.environ.setdefault("GOMP_SPINCOUNT", SPINS_IN_COMPANY if _in_company() else SPINS_ALONE)
     os.environ.setdefault("KMP_BLOCKTIME", "1")
-    # NumPy's matrices here are tiny; its own pool of threads would only compete with torch's.
+    # NumPy's matrices here are small; its threads would only compete with other libraries'.
     threadpool_limits(1, "blas")
 
 

@@ -4,10 +4,12 @@ import argparse
 import io
 import os
 import sys
+import threading
 from collections.abc import Sequence
 
+from tqdm import tqdm
+
 from digitpad.base.errors import DigitpadError, SettingError
-from digitpad.base.threads import share_cores_politely
 from digitpad.cli import compare, evaluate, export, forget, models, read, teach, train
 from digitpad.cli.common import FAILED, INTERRUPTED, WRONG_USAGE, complain
 from digitpad.store.library import Library
@@ -25,7 +27,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         module.add_command(commands)
     parser.set_defaults(library=Library(), store=SampleStore(complain))
     options = parser.parse_args(arguments)
-    share_cores_politely()
+    tqdm.set_lock(threading.RLock())  # its own lock would start a second Python process
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 from tqdm import tqdm
 
+from digitpad.base.threads import share_cores_politely
 from digitpad.cli.common import (
     DONE,
     FAILED,
@@ -57,6 +58,7 @@ def add_command(commands: Commands) -> None:
 
 
 def run(options: Namespace) -> int:
+    share_cores_politely()
     recognizer = chosen_recognizer(options)
     status = DONE
     # With `disable=None` the bar shows only on a terminal, and `delay` spares short runs of it.

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from digitpad.base.destinations import check_destination
 from digitpad.base.progress import Note
+from digitpad.base.threads import share_cores_politely
 from digitpad.cli.common import Commands, add_device_option, add_model_option, chosen_model
 from digitpad.cli.watch import Watcher
 from digitpad.data.own_data import load_samples
@@ -38,6 +39,7 @@ def add_command(commands: Commands) -> None:
 
 
 def run(options: Namespace) -> int:
+    share_cores_politely()
     library, store, device = options.library, options.store, options.device
     model, watcher = chosen_model(options), Watcher(options.out, reports=False)
     if options.out:

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
+from digitpad.base.threads import share_cores_politely
 from digitpad.cli.common import Commands, add_device_option
 from digitpad.cli.watch import Watcher
 from digitpad.model.recipe import OPTIONS
@@ -40,6 +41,7 @@ def add_command(commands: Commands) -> None:
 
 
 def run(options: Namespace) -> int:
+    share_cores_politely()
     given = {field: text for field in OPTIONS if (text := getattr(options, field)) is not None}
     recipe = make_recipe(
         options.preset,
