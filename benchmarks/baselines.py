@@ -17,7 +17,7 @@ from torchvision import datasets, transforms
 
 from digitpad.data.datasets import load_mnist
 from digitpad.ink.framing import MEAN, STD
-from digitpad.model.card import CLASSES, HIDDEN, INPUTS
+from digitpad.model.recipe import CLASSES, HIDDEN, INPUTS
 from digitpad_assets import MNIST
 
 torch.optim.SGD([torch.zeros(1)])  # the first optimizer imports two seconds' worth of modules

@@ -10,6 +10,10 @@ from statistics import fmean
 import numpy as np
 
 from common import DIGITPAD, command, finish, main, row
+from digitpad import Recognizer
+from digitpad.data.datasets import Examples
+from digitpad.explain.evaluation import evaluate
+from digitpad.store.samples import Sample
 
 INK_SETS = {"pendigits": "98.8 %", "crohme": "98.8 %", "unipen": "98.3 %"}
 TAUGHT = 3  # samples of each digit
@@ -61,10 +65,7 @@ def standard(data: Path) -> None:
 
 def teaching(data: Path) -> None:
     """Adapting to each writer of pendigits, from the first three of each of their digits"""
-    from digitpad import Recognizer
-    from digitpad.explain.evaluation import evaluate
-    from digitpad.store.samples import Sample, as_examples
-    from digitpad.training.teaching import adapt
+    from digitpad.training.adapting import adapt  # torch loads after the threads are set up
 
     parent = Recognizer("built-in", "cpu")
 
@@ -75,11 +76,11 @@ def teaching(data: Path) -> None:
             for reading, line in zip(readings, lines, strict=True)
         ]
 
-    non_digits = as_examples(samples_of(_lines(data, "not-digits"), 0))
+    non_digits = Examples.of(samples_of(_lines(data, "not-digits"), 0))
 
     def measure(recognizer: Recognizer, test: list[Sample]) -> tuple[float, float, float]:
         flagged = evaluate(recognizer, non_digits).verdicts["not_a_digit"][0] / len(non_digits)
-        errors = (~evaluate(recognizer, as_examples(test)).right).sum()
+        errors = (~evaluate(recognizer, Examples.of(test)).right).sum()
         return errors, recognizer.model.card.accuracy, flagged
 
     writers, lines = defaultdict(lambda: defaultdict(list)), _lines(data, "pendigits")

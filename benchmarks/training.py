@@ -12,7 +12,9 @@ from itertools import count, pairwise
 from statistics import fmean
 
 from common import DIGITPAD, command, finish, main, row
+from digitpad.base.progress import Progress
 from digitpad.base.threads import share_cores_politely
+from digitpad.data.datasets import load_mnist
 from digitpad.training.presets import NO_SYNTHETIC, PRESETS, make_recipe
 
 Result = tuple[float, float]  # seconds, and accuracy on the test set
@@ -43,7 +45,6 @@ def run_ours(**settings: object) -> Result:
     share_cores_politely()
     import torch
 
-    from digitpad.data.datasets import load_mnist
     from digitpad.training.loop import train
 
     started = time.perf_counter()
@@ -98,12 +99,10 @@ def without_bfloat16() -> None:
 def overheads() -> None:
     """Where the time goes in a `standard` run"""
     import torch
-    from digitpad.training.learner import COMPONENTS
 
-    from digitpad.base.progress import Progress
-    from digitpad.data.datasets import load_mnist
     from digitpad.training.device import fastest_precision
     from digitpad.training.loop import train
+    from digitpad.training.projection import COMPONENTS
 
     row("importing torch", f"{command(sys.executable, '-c', 'import torch').seconds:.2f} s")
     recipe, cpu, clock = PRESETS["standard"], torch.device("cpu"), [time.perf_counter()]
