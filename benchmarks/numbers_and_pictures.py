@@ -24,7 +24,11 @@ import numpy as np
 from PIL import Image
 
 from common import DIGITPAD, main, row
+from digitpad import Recognizer
 from digitpad.base.files import home
+from digitpad.ink.inputs import open_files
+from digitpad.ink.lone import lone_glyph
+from digitpad.ink.numbers import is_several
 from paper import KINDS, make_photo, real_digits
 
 PAGES_PER_KIND = 30
@@ -109,6 +113,19 @@ def accuracy(data: Path) -> None:
     row("pngsuite, files that open", share(opened), "all")
 
 
+def one_or_several(data: Path) -> None:
+    """Which inputs are taken for one digit."""
+    for name in ("numbers", "pendigits", "crohme", "unipen"):
+        drawings = open_files([data / "ink" / f"{name}.jsonl"], print)
+        flagged = share(is_several(drawing.strokes) for drawing in drawings)
+        row(f"ink/{name}, clearly several digits", flagged, "most" if name == "numbers" else "few")
+    score = Recognizer().score
+    for name in ("images/canvas", "images/usps", "strings", "reported/pictures"):
+        pages = open_files([data / name], lambda note: None)
+        taken = share(lone_glyph(page, score) is not None for page in pages)
+        row(f"{name}, taken for a lone digit", taken, "all" if "images" in name else "none")
+
+
 def generated(data: Path) -> None:
     labels = []
     for seed in range(FIRST_PAGE, FIRST_PAGE + PAGES_PER_KIND * len(KINDS)):
@@ -154,8 +171,6 @@ def throughput(data: Path) -> None:
 
 
 def latency(data: Path) -> None:
-    from digitpad import Recognizer
-
     recognizer, rng = Recognizer(), np.random.default_rng(0)
     for kind in ("plain", "squared", "desk"):
         page = Image.open(io.BytesIO(make_photo(data, KINDS.index(kind)).jpeg))
@@ -182,5 +197,5 @@ def latency(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    # A child's peak memory counts its parent's, so the section that loads torch here comes last.
-    main([accuracy, throughput, generated, latency], needs_data=True)
+    # A child's peak memory counts its parent's, so the sections that read here come last.
+    main([accuracy, throughput, generated, one_or_several, latency], needs_data=True)

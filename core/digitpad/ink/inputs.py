@@ -15,8 +15,8 @@ from digitpad.ink.failures import Failure, InputError
 from digitpad.ink.folders import list_files, passed_over_note
 from digitpad.ink.framing import SIZE
 from digitpad.ink.glyph import Glyph
-from digitpad.ink.heuristics.glyphs import single_glyph
 from digitpad.ink.inkfile import Drawing, is_ink_file, read_ink_file
+from digitpad.ink.lone import single_glyph
 from digitpad.ink.numbers import whole_glyphs
 from digitpad.ink.pictures import PICTURE_SUFFIXES, Page, open_pages, read_picture_file
 from digitpad.ink.strokes import as_strokes
@@ -100,8 +100,4 @@ def single_glyphs(inputs: Sequence[Input]) -> list[Glyph | None]:
     """All the ink of each input as one character, or None if it has no ink."""
     items = list(map(_frame_as_page, inputs))
     drawn = iter(whole_glyphs([item.strokes for item in items if isinstance(item, Drawing)]))
-    return [next(drawn) if isinstance(item, Drawing) else _page_glyph(item) for item in items]
-
-
-def _page_glyph(page: Page) -> Glyph | None:
-    return Glyph(page.pixels, (0, 0, SIZE, SIZE)) if page.is_framed else single_glyph(page)
+    return [next(drawn) if isinstance(item, Drawing) else single_glyph(item) for item in items]

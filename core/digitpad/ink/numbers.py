@@ -49,9 +49,7 @@ def whole_glyphs(drawings: Sequence[Strokes]) -> list[Glyph | None]:
 
 def is_several(strokes: Strokes) -> bool:
     """Whether a drawing is clearly several digits. Needs no model, and suits every pen move."""
-    if not 1 < len(strokes) <= MAX_STROKES:
-        return False
-    return are_several([_Trace.of(stroke) for stroke in strokes])
+    return len(strokes) > 1 and are_several([_Trace.of(stroke) for stroke in strokes])
 
 
 class Splitter:

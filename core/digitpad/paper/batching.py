@@ -10,6 +10,7 @@ from digitpad.ink.heuristics.glyphs import page_glyphs
 from digitpad.ink.inkfile import Drawing
 from digitpad.ink.inputs import Input, single_glyphs
 from digitpad.ink.layout.grouping import Scorer
+from digitpad.ink.lone import is_blank, lone_glyph
 from digitpad.ink.numbers import Splitter, check_stroke_count
 
 MAX_INPUTS = 256  # in a batch; more are no quicker
@@ -48,8 +49,12 @@ def _prepare(item: Input, scorer: Scorer, single: bool) -> Drawing | Found:
         if not single:
             check_stroke_count(item.strokes)
         return item
-    if single or item.is_framed:
+    if single:
         return Found(item.source, _as_lists(single_glyphs([item]))[0])
+    if glyph := lone_glyph(item, scorer):
+        return Found(item.source, [glyph])
+    if is_blank(item):
+        return Found(item.source, [])
     return Found(item.source, page_glyphs(item, scorer))
 
 
