@@ -9,18 +9,17 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from digitpad_gui.process import make_application, sweep_on_gui_thread
-from digitpad_gui.window import FIRST_SIZE
-
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 import driver
+from digitpad_gui.shell.process import make_application, sweep_on_gui_thread
+from digitpad_gui.shell.window import FIRST_SIZE
 
 
 @contextmanager
 def fresh_window():
     _ = QApplication.instance() or make_application()
     window = driver.open_window()
-    sweep_on_gui_thread(window)
+    sweep_on_gui_thread(window.ink)
     window.resize(FIRST_SIZE)
     try:
         yield window

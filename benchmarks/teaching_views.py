@@ -29,8 +29,8 @@ def explain():
     """Pen move to repaint, with a page of Explain open"""
     with fresh_window() as window:
         report(window, "opening the tab", partial(window.show_tab, "Explain"))
-        panel = window.open_tab("Explain")
-        for chip in panel.pages.choice.chips:
+        panel = driver.open_tab(window, "Explain")
+        for chip in panel.views.choice.chips:
             chip.click()
             time_the_pen(window, chip.text())
         window.show_tab("My handwriting")
@@ -41,7 +41,7 @@ def explain():
 def time_the_pen(window, measure):
     times = []
     for strokes in [*DIGITS.values()] * ROUNDS:
-        window.session.clear()
+        window.ink.clear()
         driver.pause(0)
         times += pen_to_paint(window, strokes)
     median, worst = np.percentile(times, [50, 99])
@@ -52,7 +52,7 @@ def evaluate():
     """Evaluate, on MNIST's test set"""
     with fresh_window() as window:
         report(window, "first opening", partial(window.show_tab, "Evaluate"), "done in 500 ms")
-        matrix = window.open_tab("Evaluate").mistakes.matrix
+        matrix = driver.open_tab(window, "Evaluate").mistakes.matrix
         report(window, "opening a cell of 1,100 digits", partial(matrix.choose, (1, 1)))
 
 
@@ -64,17 +64,17 @@ def compare():
         library.add(replace(model, card=replace(model.card, name=f"Run {number}")))
     with fresh_window() as window:
         report(window, "first opening", partial(window.show_tab, "Compare"))
-        report(window, "another measure", window.open_tab("Compare").measure.chips[2].click)
+        report(window, "another measure", driver.open_tab(window, "Compare").measure.chips[2].click)
 
 
 def samples():
     """Correcting, and a gallery of 5,000 samples"""
     with fresh_window() as window:
-        correct = window.workbench.correction.digits
+        correct = window.pad_panel.correction.digits
         driver.draw(window, DIGITS[7])
         report(window, "the first correction", correct[1].click, "done in 1,000 ms")
         report(window, "the next", correct[7].click, "done in 1,000 ms")
-        page = turn_to(window.open_tab("My handwriting"), "Samples")
+        page = turn_to(driver.open_tab(window, "My handwriting"), "Samples")
         path = write_ink(Path(os.environ["DIGITPAD_HOME"], "many.jsonl"), per_digit=500)
         pick(page.import_, "ink file")
         report(window, "importing", partial(answer_dialog, window, path))

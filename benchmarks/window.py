@@ -27,8 +27,8 @@ from digitpad.data.datasets import mnist_test_set
 from digitpad.model.modelfile import save_model
 from digitpad.store.library import Library
 from digitpad.store.samples import Sample, SampleStore
-from digitpad_gui.desk import Mode
-from digitpad_gui.window import TABS, Window
+from digitpad_gui.shell.window import Tab, Window
+from digitpad_gui.state.ink import Mode
 from handwriting import DIGITS, placed
 from latency import fresh_window, longest_freeze
 
@@ -39,7 +39,7 @@ EXPLAIN_PAGES = ("Input", "Weights", "Layers", "Softmax", "Losses", "Evidence")
 def time_moves(name: str, target: int, window: Window, drawings: list, wipe: Callable) -> None:
     """From when each move is due until the bars are painted, with any wait for other work."""
     driver.pause(0.3)
-    bars, delays = window.workbench.probabilities.bars, []
+    bars, delays = window.pad_panel.probabilities.bars, []
     for strokes in drawings:
         due, shown = time.perf_counter(), bars.probabilities
         for _ in driver.pen_moves(driver.pad_of(window), strokes):
@@ -58,7 +58,7 @@ def time_moves(name: str, target: int, window: Window, drawings: list, wipe: Cal
 
 def time_digits(name: str, target: int, window: Window, rounds: int = 2) -> None:
     drawings = [driver.dense(strokes) for strokes in DIGITS.values()] * rounds
-    time_moves(name, target, window, drawings, lambda _: window.session.clear())
+    time_moves(name, target, window, drawings, lambda _: window.ink.clear())
 
 
 def time_freeze(name: str, window: Window, action: Callable[[], object]) -> None:
@@ -69,7 +69,7 @@ def time_freeze(name: str, window: Window, action: Callable[[], object]) -> None
 def train(window: Window) -> float:
     started = time.perf_counter()
     driver.click(window.model_bar.train)
-    while window.session.is_training:
+    while window.trainer.is_training:
         driver.pause(0.05)
     assert window.trainer.kept, window.trainer.failure
     return time.perf_counter() - started
@@ -83,20 +83,33 @@ def launch() -> None:
         times = json.loads(
             command(sys.executable, Path(__file__).with_name("window_launch.py")).stdout
         )
-        assert not times["torch_came_first"]
-        answered = times["answered"]
-        runs.append((times["painted"] - started, answered - times["torch"], answered - started))
-    painted, after_torch, answered = map(median, zip(*runs, strict=True))
+        assert not times["has_torch"]
+        runs.append((times["painted"] - started, times["answered"] - times["painted"]))
+    painted, answered = map(median, zip(*runs, strict=True))
     row("window painted", f"{painted:.2f} s", "under 0.5 s")
-    row("first answer, after torch's import", f"{after_torch:.2f} s", "under 0.3 s")
-    row("first answer, after launch", f"{answered:.2f} s")
+    row("first answer, after the first paint", f"{answered:.3f} s", "under 0.1 s")
+
+
+def first_train() -> None:
+    """The first press of Train, which loads torch"""
+    assert "torch" not in sys.modules, "this section must come before any other that trains"
+    with fresh_window() as window:
+
+        def start() -> None:
+            driver.click(window.model_bar.train)
+            driver.wait_until(lambda: window.trainer.progress.batches_done)
+            window.trainer.stop()
+
+        longest, total = longest_freeze(window, start)
+        row("the longest freeze", f"{longest:.0f} ms", "under 100 ms")
+        row("until the first batch", f"{total / 1000:.1f} s")
 
 
 def pen() -> None:
     """Pen move to painted bars"""
     with fresh_window() as window:
         time_digits("one digit", 4, window)
-        window.session.desk.set_mode(Mode.NUMBER)
+        window.ink.set_mode(Mode.NUMBER)
         places = [(22 * (index % 10) - 15, 50 * (index // 10)) for index in range(20)]
         number = [
             driver.dense(placed(DIGITS[i % 10], *at, 0.27), 1.5) for i, at in enumerate(places)
@@ -109,7 +122,7 @@ def pen() -> None:
 
         def take_back(strokes: list) -> None:
             for _ in strokes:
-                window.session.desk.undo()
+                window.ink.undo()
 
         time_moves("the 20th digit of a number", 16, window, last * 2, take_back)
 
@@ -118,7 +131,7 @@ def explain() -> None:
     """Pen move to painted bars, with Explain open"""
     with fresh_window() as window:
         for page in EXPLAIN_PAGES:
-            window.open_tab("Explain").pages.open(page)
+            driver.open_tab(window, "Explain").views.open(page)
             driver.pause(0.1)
             time_digits(page, 16, window, rounds=1)
 
@@ -138,7 +151,7 @@ def training() -> None:
                 driver.pause(delay)
                 asked = time.perf_counter()
                 driver.click(window.model_bar.train)
-                driver.wait_until(lambda: not window.session.is_training)
+                driver.wait_until(lambda: not window.trainer.is_training)
                 waits.append(time.perf_counter() - asked)
             row(f"Stop during {preset}, worst of 12", f"{max(waits):.3f} s", "under 0.2 s")
 
@@ -166,36 +179,43 @@ def freezes() -> None:
         save_model(named, library.folder / f"{number}.safetensors")
     SampleStore().add(map(Sample, digits.labels.tolist(), digits.frames, strict=False))
     with fresh_window() as window:
-        session, freeze = window.session, lambda name, action: time_freeze(name, window, action)
+
+        def freeze(name: str, action: Callable[[], object]) -> None:
+            time_freeze(name, window, action)
+
         driver.draw(window, DIGITS[4])
-        for title in TABS[1:]:
+        for title in list(Tab)[1:]:
             freeze(f"first opening {title}", partial(window.show_tab, title))
-        freeze("showing the samples", lambda: window.open_tab(TABS[-1]).pages.open("Samples"))
+        freeze(
+            "showing the samples",
+            lambda: driver.open_tab(window, Tab.HANDWRITING).views.open("Samples"),
+        )
         for page in EXPLAIN_PAGES:
             freeze(
-                f"Explain: {page}", lambda page=page: window.open_tab("Explain").pages.open(page)
+                f"Explain: {page}",
+                lambda page=page: driver.open_tab(window, "Explain").views.open(page),
             )
-        freeze("choosing a model", lambda: session.shelf.choose("50"))
+        freeze("choosing a model", lambda: window.library.choose("50"))
         freeze("the list of models", window.model_bar.picker.showPopup)
         window.model_bar.picker.hidePopup()
-        freeze("the table of models", window.commands.library.trigger)
+        freeze("the table of models", window.model_menu.all_models.trigger)
         QApplication.activeModalWidget().close()
-        freeze("a correction", window.workbench.correction.digits[9].click)
+        freeze("a correction", window.pad_panel.correction.digits[9].click)
         freeze("the dark theme", lambda: window.set_theme("dark"))
-        for title in TABS:
-            window.open_tab(title)
+        for title in Tab:
+            driver.open_tab(window, title)
             freeze(f"resizing, on {title}", lambda: resize(window))
         window.show_tab("Training")
         for mode in Mode.DIGIT, Mode.NUMBER:
-            session.desk.set_mode(mode)
+            window.ink.set_mode(mode)
             freeze(f"a 20,000-point scribble: {mode.value}", lambda: scribble(window))
             freeze("  resizing it", lambda: resize(window))
-            session.clear()
+            window.ink.clear()
         for rows, per_row in (1, 6), (25, 40):
             path = photo(library.folder.parent / "photo.jpg", rows, per_row)
             name = f"a 12-megapixel photo of {rows * per_row:,} digits"
             freeze(name, lambda path=path: window.opener.open_paths([path]))
-            assert session.reading.digits
+            assert window.reading.current.digits
             freeze("  resizing it", lambda: resize(window))
 
 
@@ -234,14 +254,14 @@ def memory() -> None:
     def megabytes() -> str:
         driver.pause(0.1)
         pages = int(Path("/proc/self/statm").read_text().split()[1])
-        return f"{pages * os.sysconf('SC_PAGE_SIZE') / 2**20:.0f}"
+        return f"{pages * os.sysconf('SC_PAD_HEIGHT') / 2**20:.0f}"
 
     with fresh_window() as window:
         sizes = []
         for count in range(1, 10_001):
             driver.draw(window, [[*DIGITS[count % 10][0][::8], [0, 0]]])
             if count % 3 == 0:
-                window.session.clear()
+                window.ink.clear()
             if count % 2500 == 0:
                 sizes.append(megabytes())
         row("after each 2,500 strokes", f"{', '.join(sizes)} MB", "flat")
@@ -251,4 +271,4 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
-    main([launch, pen, explain, training, overhead, freezes, memory])
+    main([launch, first_train, pen, explain, training, overhead, freezes, memory])

@@ -10,34 +10,33 @@ load_module = SourceFileLoader.exec_module
 
 
 def watch_imports(loader, module):
+    """The program imports in its own order, and is only watched."""
     load_module(loader, module)
-    if module.__name__ == "torch":
-        times["torch"] = time.time()
-    elif module.__name__ == "digitpad_gui.widgets.bars":
+    if module.__name__ == "digitpad_gui.widgets.bars":
         watch_painting(module.Bars)
 
 
 def watch_painting(bars_class):
     from PySide6.QtCore import QTimer
 
+    from digitpad_gui.panels.pad.pad import Pad
+
     paint = bars_class.paintEvent
 
     def draw(window):
-        times["painted"], times["torch_came_first"] = time.time(), "torch" in sys.modules
+        ink = next(pad for pad in window.findChildren(Pad) if pad.isVisible()).ink
         for point in (60, 60), (200, 60), (120, 240):
-            window.pad.drawing.add_point(*point)
-        window.pad.drawing.lift_pen()
-
-    def finish(window):
-        times["answered"] = time.time()
-        window.close()
+            ink.add_point(*point)
+        ink.lift_pen()
 
     def watched(bars, event):
         paint(bars, event)
-        if "painting" not in times or bars.probabilities:
-            step = finish if bars.probabilities else draw
-            times["painting"] = time.time()
-            QTimer.singleShot(0, lambda: step(bars.window()))
+        if "painted" not in times:
+            times["painted"] = time.time()
+            QTimer.singleShot(0, lambda: draw(bars.window()))
+        elif bars.probabilities and "answered" not in times:
+            times["answered"], times["has_torch"] = time.time(), "torch" in sys.modules
+            QTimer.singleShot(0, bars.window().close)
 
     bars_class.paintEvent = watched
 

@@ -9,8 +9,8 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 import driver
-from digitpad_gui.process import make_application
-from digitpad_gui.window import FIRST_SIZE
+from digitpad_gui.shell.process import make_application
+from digitpad_gui.shell.window import FIRST_SIZE
 from handwriting import DIGITS, placed
 from views import turn_to
 
@@ -32,26 +32,29 @@ def doubtful_seven(recognizer, probability):
 
 
 def show(window, strokes):
-    window.session.clear()
+    window.ink.clear()
     driver.draw(window, strokes)
     driver.settle(window)
 
 
 def save(window, name):
     driver.idle(window)
-    window.notices.dismiss()
+    window.notice_stack.dismiss()
     driver.pause(0.6)  # the bars glide
     window.grab().save(str(IMAGES / f"{name}.png"))
 
 
 def train(window, **recipe):
     driver.set_recipe(window, "classic", **recipe)
-    window.train_or_stop()
+    window.model_menu.train.trigger()
     driver.idle(window)
 
 
 def lesson(window):
-    explain, seven = window.open_tab("Explain"), doubtful_seven(window.session.recognizer, 0.7)
+    explain, seven = (
+        driver.open_tab(window, "Explain"),
+        doubtful_seven(window.model.recognizer, 0.7),
+    )
     pixels = turn_to(explain, "Input")
     pixels.figure.column, pixels.figure.row, centring = 22, 17, pixels.switches["centre"]
     centring.click()
@@ -62,27 +65,27 @@ def lesson(window):
     for page in "Softmax", "Losses", "Evidence":
         turn_to(explain, page)
         if page == "Losses":
-            explain.subject.set_label(1)
+            explain.explanation.set_label(1)
         save(window, f"lesson-{page.lower()}")
-    window.open_tab("Evaluate")
+    driver.open_tab(window, "Evaluate")
     save(window, "lesson-evaluate")
 
     train(window)
     train(window, activation="sigmoid")
     train(window, activation="relu", hidden="none")
-    window.open_tab("Compare")
+    driver.open_tab(window, "Compare")
     save(window, "lesson-compare")
     show(window, DIGITS[0])
-    turn_to(window.open_tab("Explain"), "Weights")
+    turn_to(driver.open_tab(window, "Explain"), "Weights")
     save(window, "lesson-weights")
 
 
 def handwriting(window):
     """This writer's 7 droops."""
-    window.commands.built_in.trigger()
+    window.model_menu.built_in.trigger()
     driver.idle(window)
-    hand = DIGITS | {7: doubtful_seven(window.session.recognizer, 0.2)}
-    guide, random = window.open_tab("My handwriting").guide, np.random.default_rng(0)
+    hand = DIGITS | {7: doubtful_seven(window.model.recognizer, 0.2)}
+    guide, random = driver.open_tab(window, "My handwriting").guide, np.random.default_rng(0)
     guide.start.click()
     for _ in range(30):
         warp = np.eye(2) + random.normal(0, 0.07, (2, 2))

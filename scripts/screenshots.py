@@ -10,10 +10,10 @@ from PIL import Image
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 import driver
-from digitpad_gui.desk import Mode
-from digitpad_gui.process import make_application
+from digitpad_gui.shell.process import make_application
+from digitpad_gui.shell.window import FIRST_SIZE
+from digitpad_gui.state.ink import Mode
 from digitpad_gui.widgets.images import from_qimage
-from digitpad_gui.window import FIRST_SIZE
 from handwriting import DIGITS, LETTER_W, placed
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -59,22 +59,22 @@ def number(text):
 
 
 def demo(window):
-    film, session = Film(window), window.session
+    film = Film(window)
     film.shoot(900)
     film.write(placed(DIGITS[8], 20), hold=1200)
-    session.clear()
+    window.ink.clear()
     film.write(placed(LETTER_W, 10, 5, 0.9), hold=1200)
-    session.clear()
-    window.open_tab("Explain").pages.open("Layers")
+    window.ink.clear()
+    driver.open_tab(window, "Explain").views.open("Layers")
     film.write(placed(DIGITS[2], 20), hold=1200)
-    window.open_tab("Explain").pages.open("Softmax")
-    session.desk.set_mode(Mode.NUMBER)
+    driver.open_tab(window, "Explain").views.open("Softmax")
+    window.ink.set_mode(Mode.NUMBER)
     film.shoot(500)
     film.write(number("375"), hold=1500)
     driver.set_recipe(window, "standard")
-    window.train_or_stop()
+    window.model_menu.train.trigger()
     shots = 0
-    while session.is_training:
+    while window.trainer.is_training:
         progress = window.trainer.progress
         if progress.batches_done * TRAINING_FRAMES > shots * progress.batches:
             film.shoot(2 * FRAME_MS)
@@ -112,8 +112,8 @@ if __name__ == "__main__":
     with first_launch("light") as window:
         still(window, "window.png", placed(DIGITS[3], 22))
     with first_launch("dark") as window:
-        window.session.desk.set_mode(Mode.NUMBER)
-        window.open_tab("Explain")
+        window.ink.set_mode(Mode.NUMBER)
+        driver.open_tab(window, "Explain")
         still(window, "window-dark.png", number("2048"))
     with first_launch("light") as window:
         demo(window)

@@ -7,7 +7,9 @@ from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QPoint, Qt, QTi
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 
-from digitpad_gui.window import Window
+from digitpad_gui.shell.window import Tab
+from digitpad_gui.widgets.lazy import LazyWidget
+from digitpad_gui.wiring import build
 
 PATIENCE = 120  # seconds; only a hang takes this long, even on a busy machine
 LEFT = Qt.MouseButton.LeftButton
@@ -30,20 +32,33 @@ def wait_until(condition):
         pause(0.002)
 
 
+def is_built(lazy):
+    return lazy.contents or not lazy.isVisible()
+
+
 def idle(window):
-    """Wait until the model is loaded, every task has ended and its signals have arrived."""
+    """Wait until what is in view is built, every task has ended and its signals have arrived."""
+    lazy = window.training.curves, *map(window.tabs.widget, range(1, len(Tab)))
     pause(0)
-    wait_until(lambda: window.session.recognizer and not window.session.is_busy)
+    wait_until(lambda: not window.tasks.is_busy and all(map(is_built, lazy)))
     pause(0)
 
 
 def settle(window):
     """Wait until the pen has rested long enough for a verdict."""
-    wait_until(lambda: not window.session.desk.is_writing)
+    wait_until(lambda: not window.ink.is_writing)
+
+
+def make_window():
+    """The window, with each of its `Parts` as an attribute: `window.reading`, `window.ink`..."""
+    parts = build()
+    vars(parts.window).update({k: v for k, v in vars(parts).items() if k != "window"})
+    parts.window.pad = parts.pad_panel.views.currentWidget()
+    return parts.window
 
 
 def open_window():
-    window = Window()
+    window = make_window()
     window.show()
     window.activateWindow()
     wait_until(window.isActiveWindow)
@@ -51,9 +66,19 @@ def open_window():
     return window
 
 
+def open_tab(window, title):
+    """Show a tab, and give its panel once that is built."""
+    window.show_tab(Tab(title))
+    panel = window.tabs.currentWidget()
+    if not isinstance(panel, LazyWidget):
+        return panel
+    wait_until(lambda: panel.contents)
+    return panel.contents
+
+
 def pad_of(window):
     """The pad that is in view."""
-    return window.workbench.stage.currentWidget()
+    return window.pad_panel.views.currentWidget()
 
 
 def on_pad(pad, x, y):

@@ -1,10 +1,13 @@
 """Reading and working the teaching views as a user would."""
 
+import sqlite3
+from contextlib import closing
+
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
-from driver import LEFT, click
+from driver import LEFT, click, idle, pause
 
 _PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",")
 
@@ -29,8 +32,8 @@ def pixel(figure, place):
 
 
 def turn_to(panel, title):
-    click(next(chip for chip in panel.pages.choice.chips if chip.text() == title))
-    return panel.pages.currentWidget()
+    click(next(chip for chip in panel.views.choice.chips if chip.text() == title))
+    return panel.views.currentWidget()
 
 
 def click_tile(gallery, row, modifier=Qt.KeyboardModifier.NoModifier):
@@ -53,3 +56,22 @@ def answer_dialog(window, path):
     [dialog] = [dialog for dialog in window.findChildren(QFileDialog) if dialog.isVisible()]
     dialog.findChild(QLineEdit).setText(str(path))
     dialog.accept()
+    pause(0)
+
+
+def answer_box(window, text):
+    """Press a button of the question that is open, and give the question."""
+    box = QApplication.activeModalWidget()
+    assert box.textFormat() == Qt.TextFormat.PlainText
+    question = box.text()
+    click(next(button for button in box.buttons() if text in button.text()))
+    idle(window)
+    return question
+
+
+def write_foreign_database(path):
+    """Another program's, so it is neither ours to recover nor to write to."""
+    path.parent.mkdir(exist_ok=True)
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("CREATE TABLE notes (text)")
+    return path.read_bytes()

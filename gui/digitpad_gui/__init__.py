@@ -1,1 +1,1 @@
-"""Digitpad's window. Start at `app.main`; `session.Session` holds what the widgets show."""
+"""Digitpad's window. Start at `app.main`; `wiring.build` shows how the parts fit together."""

@@ -26,7 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if sys.platform == "win32":
             import torch  # noqa: F401 (its libraries can fail to load after Qt's)
-        from digitpad_gui.process import run
+        from digitpad_gui.wiring import run
 
         return run(options.files)
     except KeyboardInterrupt:

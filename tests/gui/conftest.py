@@ -1,11 +1,14 @@
 import gc
 import threading
+from dataclasses import replace
 from functools import partial
 
 import pytest
 from PySide6.QtWidgets import QApplication
 
 import driver
+from digitpad.store.library import Library
+from small import tiny_recipe, trained
 
 
 @pytest.fixture
@@ -32,7 +35,7 @@ def open_window(qtbot):
 
 @pytest.fixture
 def window(open_window):
-    """`window.open_tab(title)` gives a tab's panel, and `window.session` the state."""
+    """It carries the parts that it was built with, such as `window.reading`."""
     return open_window()
 
 
@@ -44,3 +47,21 @@ def idle(window):
 @pytest.fixture
 def draw(window):
     return partial(driver.draw, window)
+
+
+@pytest.fixture(scope="session")
+def linear_model():
+    return trained(tiny_recipe(hidden=(), loss="hinge"))
+
+
+@pytest.fixture
+def use_model(window, idle):
+    """Makes a model the active one, with any changes to its card, and gives its ID."""
+
+    def use_model(model, **changes):
+        entry = Library().add(replace(model, card=replace(model.card, **changes)))
+        window.library.look()
+        idle()
+        return entry.id
+
+    return use_model

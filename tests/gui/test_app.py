@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -73,11 +74,22 @@ def test_without_a_display_it_points_to_the_commands():
     assert result.returncode == 1 and "digitpad train" in result.stderr
 
 
-def test_the_window_is_built_without_the_slow_libraries():
+def test_the_window_answers_before_pyqtgraph_and_shows_every_tab_without_torch():
     code = """
 import sys
-from digitpad_gui.process import Window, make_application
-application, window = make_application(), Window()
-print(*{"torch", "pyqtgraph"} & sys.modules.keys())
+import driver
+from digitpad_gui.wiring import Tab, make_application
+from handwriting import DIGITS
+application, window = make_application(), driver.make_window()
+driver.draw(window, DIGITS[7])
+print(window.reading.current.text, "pyqtgraph" in sys.modules)
+window.show()
+for tab in Tab:
+    driver.open_tab(window, tab)
+    driver.idle(window)
+print("torch" in sys.modules)
+window.close()
 """
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+    tests = Path(__file__).parents[1]
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=tests)
+    assert printed.split() == ["7", "False", "False"]

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QInputDial
 import driver
 from digitpad.store.library import Library
 from digitpad.store.samples import SampleStore
-from digitpad_gui.desk import Mode
-from digitpad_gui.window import TABS
+from digitpad_gui.shell.window import Tab
+from digitpad_gui.state.ink import Mode
 from handwriting import DIGITS, LETTER_W, placed
 from small import write_ink
 
@@ -44,7 +44,7 @@ class Walker:
             QDialog.reject(dialog)
 
     def draw(self):
-        if self.window.session.desk.drawing:
+        if self.window.ink.pad:
             shape = self.dice.choice([*DIGITS.values(), LETTER_W, [[[0, 0]]]])
             strokes = placed(shape, self.dice.uniform(-60, 200), 0, self.dice.uniform(0.1, 1.5))
             driver.draw(
@@ -75,10 +75,10 @@ class Walker:
         return hasattr(widget, "menu") and widget.menu()
 
     def tab(self):
-        self.window.show_tab(self.dice.choice(TABS))
+        self.window.show_tab(self.dice.choice(list(Tab)))
 
     def mode(self):
-        self.window.commands.modes[self.dice.choice(list(Mode))].trigger()
+        self.window.view_menu.modes[self.dice.choice(list(Mode))].trigger()
 
     def train(self):
         hidden, loss = self.dice.choice(
@@ -91,9 +91,9 @@ class Walker:
         driver.press(self.window, "Ctrl+T")
 
     def model(self):
-        self.window.session.shelf.choose(self.dice.choice(self.window.session.entries).id)
+        self.window.library.choose(self.dice.choice(self.window.library.entries).id)
         if self.dice.random() < 0.2:
-            self.window.commands.delete.trigger()
+            self.window.model_menu.delete.trigger()
 
     def open(self):
         self.window.opener.open_paths([self.dice.choice(self.files)])
@@ -120,10 +120,10 @@ def test_a_random_walk_breaks_nothing_and_loses_nothing(open_window, tmp_path, t
             walker.step()
             if dice.random() < 0.4:  # otherwise the next event comes before any repaint or result
                 driver.pause(0)
-            session = window.session
-            shown = window.workbench.probabilities.bars.probabilities
-            assert shown == (session.digit.probabilities if session.digit else [])
-            assert session.is_training == window.model_bar.train.text().startswith("Stop")
+            reading = window.reading
+            shown = window.pad_panel.probabilities.bars.probabilities
+            assert shown == (reading.digit.probabilities if reading.digit else [])
+            assert window.trainer.is_training == window.model_bar.train.text().startswith("Stop")
         window.close()
     assert not caplog.records  # where a worker's unexpected error goes
     assert all(Library().load(entry.id) for entry in Library().entries())

@@ -1,1 +1,1 @@
-"""The parts of the window. Each is built as `Panel(session)` and follows its signals."""
+"""A folder for each screen. A panel is handed the objects that it shows."""

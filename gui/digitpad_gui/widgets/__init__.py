@@ -1,1 +1,1 @@
-"""Widgets that show what they are given and know nothing of the session."""
+"""Widgets that show what they are given, and know nothing of Digitpad's state."""

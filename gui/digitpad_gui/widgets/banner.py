@@ -2,11 +2,14 @@
 
 from typing import Literal
 
-from PySide6.QtCore import QRect, Qt, QTimer
+from PySide6.QtCore import QObject, QRect, Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QWidget
 
-from digitpad_gui import look, theme
+from digitpad_gui.base.icons import load_icon
+from digitpad_gui.base.spacing import GAP
+from digitpad_gui.base.text import capitalized
+from digitpad_gui.widgets import controls
 
 Tone = Literal["info", "warning", "error"]
 
@@ -22,11 +25,11 @@ class Banner(QFrame):
         super().__init__()
         self.setObjectName("banner")
         self.setProperty("tone", tone)
-        self.label = theme.label(wrap=True)
+        self.label = controls.label(wrap=True)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.label.setMinimumWidth(1)
         layout = QHBoxLayout(self)
-        layout.setSpacing(theme.GAP)
+        layout.setSpacing(GAP)
         layout.setContentsMargins(12, 6, 6, 6)
         layout.addWidget(self.label, 1)
         if button:
@@ -40,10 +43,11 @@ class Banner(QFrame):
         self.setVisible(bool(text))
 
 
-class Notices:
+class NoticeStack(QObject):
     """They float, because a notice that pushed the pad aside would bend the stroke on it."""
 
     def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
         self._parent = parent
         self._area = QRect()
         self._banners: dict[str, Banner] = {}
@@ -53,13 +57,13 @@ class Notices:
         return list(self._banners)
 
     def add(self, text: str, is_error: bool) -> None:
-        text = theme.sentence(text)
+        text = capitalized(text)
         # News replaces older news, but errors pile up, so that none goes unseen.
         passing = [t for t, banner in self._banners.items() if banner.property("tone") == "info"]
         self._remove(text, *passing)
         self._remove(*self.texts[: 1 - MAX_NOTICES])
         close = QToolButton()
-        close.setIcon(look.icon("close"))
+        close.setIcon(load_icon("close"))
         close.setAutoRaise(True)
         close.setAccessibleName("Dismiss the notice")
         close.setToolTip("Dismiss (Esc)")
@@ -82,7 +86,7 @@ class Notices:
             height = banner.heightForWidth(area.width())
             banner.setGeometry(area.left(), top, area.width(), height)
             banner.raise_()
-            top += height + theme.GAP
+            top += height + GAP
 
     def _remove(self, *texts: str) -> None:
         for text in texts:

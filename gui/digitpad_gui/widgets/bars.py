@@ -6,33 +6,29 @@ from PySide6.QtCore import QEasingCurve, QEvent, QRect, QRectF, Qt, QVariantAnim
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from digitpad.model.card import CLASSES
 from digitpad.model.verdicts import Verdict
-from digitpad_gui import theme
+from digitpad_gui.base import fonts
+from digitpad_gui.base.colours import current_colours, verdict_colour
+from digitpad_gui.base.text import short_percent
 
 GLIDE_MS = 450  # long enough to see what a new model changes
 BAR_SHARE = 0.7  # of a column's width
 
 
-def percent(probability: float) -> str:
-    text = f"{probability:.1%}"
-    return {"0.0%": "0%", "100.0%": "100%"}.get(text, text)
-
-
-class Column(NamedTuple):
+class Bar(NamedTuple):
     height: float = 0.0  # from 0 to 1
     text: str = ""
     mark: QColor | None = None  # for a digit that the answer names
 
 
 class Bars(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, classes: int) -> None:
         super().__init__()
         self.setAccessibleName("Probability of each digit")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # spares repainting the card
         self.probabilities: list[float] = []
         self.verdict: Verdict | None = None
-        self.columns = [Column()] * CLASSES  # as they are painted
+        self.columns = [Bar()] * classes  # as they are painted
         self._marked: tuple[int, ...] = ()
         self._before: list[float] = []
         self._glide = QVariantAnimation(self)
@@ -49,6 +45,9 @@ class Bars(QWidget):
         self._glide.stop()
         self._before, self.probabilities = self.probabilities, probabilities
         self._marked, self.verdict = marked, verdict
+        if probabilities and len(probabilities) != len(self.columns):
+            self._before, self.columns = [], [Bar()] * len(probabilities)
+            self.update()
         self._move()
         spoken = (f"{digit}: {c.text}" for digit, c in enumerate(self.columns) if c.text)
         self.setAccessibleDescription(", ".join(spoken))
@@ -64,12 +63,12 @@ class Bars(QWidget):
             self._move()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, width, region = theme.colours(), self.width() / CLASSES, event.region()
+        colours, width, region = current_colours(), self.width() / len(self.columns), event.region()
         number_size = min(width * 0.26, self.height() / 9)
         digit_size = min(width * 0.44, self.height() / 6)
         top, floor = 1.5 * number_size, self.height() - 1.35 * digit_size
-        number_font, centred = theme.pixel_font(number_size), Qt.AlignmentFlag.AlignCenter
-        digit_fonts = [theme.pixel_font(digit_size, bold=bold) for bold in (False, True)]
+        number_font, centred = fonts.pixel_font(number_size), Qt.AlignmentFlag.AlignCenter
+        digit_fonts = [fonts.pixel_font(digit_size, bold=bold) for bold in (False, True)]
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), colours.paper)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -95,19 +94,19 @@ class Bars(QWidget):
                 painter.drawText(below, centred, str(digit))
 
     def _place(self, digit: int) -> QRect:
-        width = self.width() / CLASSES
+        width = self.width() / len(self.columns)
         return QRectF(digit * width, 0, width, self.height()).toRect()
 
     def _move(self, share: float = 1.0) -> None:
         """Go this share of the way to the new heights. Most moves of the pen change few columns."""
-        mark = theme.verdict_colour(self.verdict or Verdict.SURE)
+        mark = verdict_colour(self.verdict or Verdict.SURE)
         for digit, shown in enumerate(self.columns):
-            column = Column()
+            column = Bar()
             if self.probabilities:
                 new = self.probabilities[digit]
                 height = new if share == 1 else share * new + (1 - share) * self._before[digit]
-                column = Column(
-                    round(height, 3), percent(new), mark if digit in self._marked else None
+                column = Bar(
+                    round(height, 3), short_percent(new), mark if digit in self._marked else None
                 )
             if column != shown:
                 self.columns[digit] = column

@@ -18,7 +18,9 @@ from PySide6.QtWidgets import QStyle, QStyleOption, QWidget
 from digitpad.ink.pointing import Point, box_at
 from digitpad.ink.strokes import Box
 from digitpad.model.verdicts import Verdict
-from digitpad_gui import theme
+from digitpad_gui.base import fonts
+from digitpad_gui.base.colours import current_colours, faded, verdict_colour
+from digitpad_gui.base.spacing import GAP, MARGIN, RADIUS
 
 LABELLED_HEIGHT = 1.6  # lines of text: the least for digits that all get a label
 # The line's style repeats the verdict for those who cannot part the colours.
@@ -85,16 +87,16 @@ class BoxedView(QWidget):
 
     def paint_hint(self, painter: QPainter, title: str, detail: str) -> None:
         scale = min(max(self.height() / 350, 0.85), 1.5)
-        above = QRectF(self.rect()).adjusted(theme.MARGIN, 0, -theme.MARGIN, -self.height() / 2)
+        above = QRectF(self.rect()).adjusted(MARGIN, 0, -MARGIN, -self.height() / 2)
         centred = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
-        painter.setPen(theme.colours().muted)
-        painter.setFont(theme.font(1.75 * scale))
+        painter.setPen(current_colours().muted)
+        painter.setFont(fonts.font(1.75 * scale))
         painter.drawText(above, centred | Qt.AlignmentFlag.AlignBottom, title)
-        painter.setFont(theme.font(scale))
-        painter.drawText(above.translated(0, above.height() + theme.GAP), centred, detail)
+        painter.setFont(fonts.font(scale))
+        painter.drawText(above.translated(0, above.height() + GAP), centred, detail)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, option = theme.colours(), QStyleOption()
+        colours, option = current_colours(), QStyleOption()
         option.initFrom(self)
         tabbed_to = self.hasFocus() and option.state & QStyle.StateFlag.State_KeyboardFocusChange
         with QPainter(self) as painter:
@@ -103,7 +105,7 @@ class BoxedView(QWidget):
             painter.setPen(colours.text if tabbed_to else colours.line)
             painter.setBrush(colours.paper)
             card = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
-            painter.drawRoundedRect(card, theme.RADIUS, theme.RADIUS)
+            painter.drawRoundedRect(card, RADIUS, RADIUS)
             self.paint_content(painter)
             self._paint_tags(painter, event.rect().toRectF())
 
@@ -129,14 +131,14 @@ class BoxedView(QWidget):
         return self.pixels_of(tag).adjusted(-reach, -reach, reach, reach)
 
     def _paint_tags(self, painter: QPainter, area: QRectF) -> None:
-        colours = theme.colours()
-        painter.setFont(theme.font(bold=True))
+        colours = current_colours()
+        painter.setFont(fonts.font(bold=True))
         metrics, has_labels = QFontMetricsF(painter.font()), self._has_labels()
         for index in sorted(range(len(self.tags)), key=lambda index: index == self.selected):
             tag, is_selected = self.tags[index], index == self.selected
             if not area.intersects(self._reach_of(tag)):
                 continue
-            box, colour = self.pixels_of(tag), theme.verdict_colour(tag.verdict)
+            box, colour = self.pixels_of(tag), verdict_colour(tag.verdict)
             line = _LINES.get(tag.verdict or Verdict.SURE, Qt.PenStyle.SolidLine)
             painter.setPen(QPen(colour, 2 if is_selected else 1, line))
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -146,6 +148,6 @@ class BoxedView(QWidget):
             if is_selected or has_labels:
                 label.moveLeft(max(box.center().x() - label.width() / 2, 1))
                 label.moveTop(max(box.top() - label.height() - 2, 1))
-                painter.fillRect(label, colour if is_selected else theme.faded(colours.paper, 0.9))
+                painter.fillRect(label, colour if is_selected else faded(colours.paper, 0.9))
                 painter.setPen(colours.paper if is_selected else colour)
                 painter.drawText(label, Qt.AlignmentFlag.AlignCenter, tag.text)

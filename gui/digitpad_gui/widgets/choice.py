@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from digitpad.model.card import CLASSES
-from digitpad_gui import theme
+from digitpad.model.recipe import CLASSES
+from digitpad_gui.base.colours import current_colours, faded
 
 DIGIT_NAMES = [str(digit) for digit in range(CLASSES)]
 
@@ -39,12 +39,10 @@ class Chip(QRadioButton):
         return self.rect().contains(position)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, option = theme.colours(), QStyleOptionButton()
+        colours, option = current_colours(), QStyleOptionButton()
         self.initStyleOption(option)
         keyed = self.hasFocus() and option.state & QStyle.StateFlag.State_KeyboardFocusChange
-        fill = theme.faded(
-            colours.neutral, 0.45 if self.underMouse() and self.isEnabled() else 0.22
-        )
+        fill = faded(colours.neutral, 0.45 if self.underMouse() and self.isEnabled() else 0.22)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setOpacity(1 if self.isEnabled() else 0.45)

@@ -18,7 +18,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from digitpad_gui import theme
+from digitpad_gui.base import fonts
+from digitpad_gui.base.colours import current_colours
 from digitpad_gui.widgets.images import to_qimage
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -37,7 +38,7 @@ ARROWS: dict[int, tuple[int, int]] = {
 
 @cache
 def _type(size: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
-    font = theme.pixel_font(size, bold=bold)
+    font = fonts.pixel_font(size, bold=bold)
     font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
     font.setFeature(QFont.Tag("tnum"), 1)  # digits of one width, so that columns line up
     return font, QFontMetricsF(font)
@@ -49,7 +50,7 @@ class Sketch(QPainter):
     def __init__(self, widget: QWidget) -> None:
         super().__init__(widget)
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self.colours = theme.colours()
+        self.colours = current_colours()
         self.words: list[str] = []
 
     def write(

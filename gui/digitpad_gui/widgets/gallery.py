@@ -17,9 +17,11 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame, QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from digitpad.ink.framing import SIZE, Frames
-from digitpad_gui import theme
+from digitpad_gui.base import fonts
+from digitpad_gui.base.colours import current_colours, faded
+from digitpad_gui.base.spacing import MARGIN
 from digitpad_gui.widgets.images import to_qimage
-from digitpad_gui.widgets.pages import yielding
+from digitpad_gui.widgets.layout import yielding
 
 PICTURE = 2 * SIZE  # a whole multiple, so that every pixel is the same size
 PADDING = 4
@@ -43,13 +45,13 @@ class _Tiles(QStyledItemDelegate):
         option: QStyleOptionViewItem,
         index: QModelIndex | QPersistentModelIndex,
     ) -> None:
-        colours, box, state = theme.colours(), QRectF(option.rect), QStyle.StateFlag
+        colours, box, state = current_colours(), QRectF(option.rect), QStyle.StateFlag
         is_selected = bool(option.state & state.State_Selected)
         fill = 1 if is_selected else 0.18 if option.state & state.State_MouseOver else 0
         has_focus = option.state & state.State_HasFocus
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(colours.text, 1) if has_focus else Qt.PenStyle.NoPen)
-        painter.setBrush(theme.faded(colours.accent, fill))
+        painter.setBrush(faded(colours.accent, fill))
         painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
         picture = QRectF(box.left() + PADDING, box.top() + PADDING, PICTURE, PICTURE)
         painter.drawImage(picture, to_qimage(self._gallery.frames[index.row()]))
@@ -68,7 +70,7 @@ class Gallery(QListView):
         # Qt's own model answers a layout's thousands of questions without calling Python.
         self._words = QStringListModel(self)
         self.setModel(self._words)
-        self.setFont(theme.font(0.88))
+        self.setFont(fonts.font(0.88))
         self.setItemDelegate(_Tiles(self, lines))
         self.setAccessibleName(name)
         self.setViewMode(QListView.ViewMode.IconMode)
@@ -102,9 +104,9 @@ class Gallery(QListView):
         super().paintEvent(event)
         if not len(self.frames):
             with QPainter(self.viewport()) as painter:
-                painter.setPen(theme.colours().muted)
-                painter.setFont(theme.font())
-                box = self.viewport().rect().adjusted(theme.MARGIN, 0, -theme.MARGIN, 0)
+                painter.setPen(current_colours().muted)
+                painter.setFont(fonts.font())
+                box = self.viewport().rect().adjusted(MARGIN, 0, -MARGIN, 0)
                 painter.drawText(
                     box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.hint
                 )

@@ -1,57 +1,45 @@
 """A place for a widget that is slow to import, which costs nothing until it is first seen."""
 
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import partial
 from importlib import import_module
-from inspect import getmembers
-from pkgutil import resolve_name
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from digitpad_gui import theme
-from digitpad_gui.session import Session
-from digitpad_gui.workers import Task
+from digitpad_gui.base.late_imports import finish_loading_qt
+from digitpad_gui.base.tasks import Tasks
+from digitpad_gui.widgets import controls
 
 
-@cache
-def finish_loading_qt() -> None:
-    """PySide makes each class at its first use, and importing pyqtgraph uses them all.
-
-    If a worker does that, the GUI thread can meet a half-made class, and the process crashes.
-    """
-    for name in "QtCore", "QtGui", "QtWidgets":
-        getmembers(import_module(f"PySide6.{name}"))
-    for name in "QtSvg", "QtOpenGL", "QtOpenGLWidgets", "QtTest":  # the rest that it imports
-        import_module(f"PySide6.{name}")
-
-
-class Lazy(QStackedWidget):
-    def __init__(self, session: Session, name: str, argument: object) -> None:
-        """The widget will be `name(argument)`, where `name` is like "package.module:Class"."""
+class LazyWidget(QStackedWidget):
+    def __init__(self, make: Callable[[], QWidget], plots_by: Tasks | None = None) -> None:
+        """For a widget that plots, a task of `plots_by` imports pyqtgraph before `make` runs."""
         super().__init__()
-        self._session, self._name, self._argument = session, name, argument
-        self._is_asked_for = False
+        self._make, self._tasks = make, plots_by
+        self._is_loading = False
         self.contents: QWidget | None = None
-        waiting = theme.caption("Loading…", wrap=False)
+        waiting = controls.caption("Loading…", wrap=False)
         waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.addWidget(waiting)
 
-    def build(self) -> QWidget:
-        if self.contents is None:
-            self.contents = resolve_name(self._name)(self._argument)
-            self.setCurrentIndex(self.addWidget(self.contents))
-        return self.contents
-
     def showEvent(self, event: QShowEvent) -> None:
-        if not self._is_asked_for:
-            self._is_asked_for = True
-            self._session.when_ready(self._import)  # the first answer must not wait behind this
+        if not (self._tasks or self.contents):
+            self._build()
 
-    def _import(self) -> None:
-        finish_loading_qt()
-        module = self._name.partition(":")[0]
-        task = Task(lambda: import_module(module))
-        task.finished.connect(self.build)
-        task.failed.connect(self._session.complain)
-        self._session.start(task)
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Loading starts only now, so that it cannot hold up the window's first picture."""
+        if self._tasks and not self._is_loading:
+            self._is_loading = True
+            QTimer.singleShot(0, self, partial(self._load, self._tasks, finish_loading_qt()))
+
+    def _load(self, tasks: Tasks, steps: Iterator[None]) -> None:
+        for _ in steps:
+            QTimer.singleShot(1, self, partial(self._load, tasks, steps))
+            return
+        tasks.start(partial(import_module, "pyqtgraph")).finished.connect(self._build)
+
+    def _build(self) -> None:
+        self.contents = self._make()
+        self.setCurrentIndex(self.addWidget(self.contents))

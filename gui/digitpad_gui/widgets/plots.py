@@ -4,7 +4,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QFrame
 
-from digitpad_gui import theme
+from digitpad_gui.base import fonts
+from digitpad_gui.base.colours import current_colours
 
 
 class Plot(pg.PlotWidget):
@@ -35,13 +36,13 @@ class Plot(pg.PlotWidget):
             self.restyled.emit()
 
     def _restyle(self) -> None:
-        colours = theme.colours()
+        colours = current_colours()
         self.setBackground(colours.paper)
         for side, text in self._labels.items():
             axis = self.plotItem.getAxis(side)
-            axis.setStyle(tickFont=theme.font(0.85), maxTickLevel=1)
+            axis.setStyle(tickFont=fonts.font(0.85), maxTickLevel=1)
             axis.setPen(colours.neutral)
             axis.setTextPen(colours.muted)
             if text:
                 axis.setLabel(text, color=colours.muted.name())
-                axis.label.setFont(theme.font(0.85))
+                axis.label.setFont(fonts.font(0.85))

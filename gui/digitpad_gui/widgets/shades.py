@@ -1,10 +1,10 @@
-"""Numbers as colours: heat maps in the window's palette."""
+"""Numbers as colours: pictures of weights and activations, in the window's palette."""
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
-from digitpad_gui import theme
+from digitpad_gui.base.colours import current_colours
 
 # The strongest few values share the full colour, or one outlier would bleach all the others.
 FULL_COLOUR_QUANTILE = 0.98
@@ -27,7 +27,7 @@ def signed_map(
     values: NDArray[np.floating], scale: float, under: NDArray[np.uint8] | None = None
 ) -> NDArray[np.uint8]:
     """Blue above zero and orange below, at full strength from `scale` on."""
-    colours = theme.colours()
+    colours = current_colours()
     positive = blend(colours.paper if under is None else under, colours.accent, values / scale)
     return blend(positive, colours.series[1], -values / scale)
 

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from digitpad.explain.comparing import CLOCKS, MEASURES, Clock, Measure, curve
 from digitpad.store.library import Entry
-from digitpad_gui import theme
-from digitpad_gui.widgets.pages import yielding
+from digitpad_gui.base.colours import current_colours, faded
+from digitpad_gui.base.spacing import MARGIN
+from digitpad_gui.widgets.layout import yielding
 from digitpad_gui.widgets.plots import Plot
 
 SYMBOLS = ("o", "s", "t1", "d", "t", "star")  # so that curves differ in more than colour
@@ -29,13 +30,13 @@ class Curves(Plot):
     def show_runs(
         self, runs: list[tuple[int, Entry]], measure: Measure, clock: Clock, is_log: bool
     ) -> None:
-        colours = theme.colours()
+        colours = current_colours()
         self.plotItem.clear()
         self.plotItem.setLogMode(y=is_log)
         self.plotItem.getAxis("left").setLabel(MEASURES[measure])
         self.plotItem.getAxis("bottom").setLabel(CLOCKS[clock])
         self.legend.setLabelTextColor(colours.text)
-        self.legend.setBrush(theme.faded(colours.paper, 0.85))
+        self.legend.setBrush(faded(colours.paper, 0.85))
         for slot, entry in runs:
             assert entry.card
             x, y = np.array(curve(entry.card, measure, clock))
@@ -72,11 +73,11 @@ class Curves(Plot):
             self.legend.anchor(place, place, (-10, 0))
 
     def picture(self) -> QImage:
-        margin = theme.MARGIN
+        margin = MARGIN
         size = self.size().grownBy(QMargins(margin, margin, margin, margin))
         image = QImage(size * EXPORT_SCALE, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(EXPORT_SCALE)
-        image.fill(theme.colours().paper)
+        image.fill(current_colours().paper)
         with QPainter(image) as painter:
             QWidget.render(self, painter, QPoint(margin, margin))
         return image

@@ -6,8 +6,8 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from digitpad.explain.evaluation import Evaluation
-from digitpad.model.card import CLASSES
-from digitpad_gui import theme
+from digitpad_gui.base.colours import faded, is_dark
+from digitpad_gui.base.text import percent
 from digitpad_gui.widgets.figure import (
     ARROWS,
     LARGE,
@@ -19,9 +19,8 @@ from digitpad_gui.widgets.figure import (
     columns,
     rows,
 )
-from digitpad_gui.widgets.numbers import percent
 
-SIDE_NAME, DIGITS, ACCURACY = 18, 20, 58  # widths of the columns around the cells
+SIDE_NAME, DIGITS, SHARES = 18, 20, 58  # widths of the columns around the cells
 FAINTEST, DEEPEST = 0.16, 0.8  # the shade of a single mistake, and of the commonest
 TALLEST_CELL = 1.35  # times its width
 
@@ -39,8 +38,12 @@ class ConfusionMatrix(Figure):
         self.evaluation: Evaluation | None = None
         self.cell: Cell | None = None
 
+    @property
+    def _classes(self) -> int:
+        return len(self.evaluation.confusion) if self.evaluation else 1
+
     def cells(self) -> QRectF:
-        box = self.area.adjusted(SIDE_NAME + DIGITS, 42, -ACCURACY, 0)
+        box = self.area.adjusted(SIDE_NAME + DIGITS, 42, -SHARES, 0)
         box.setHeight(min(box.height(), TALLEST_CELL * box.width()))
         return box
 
@@ -54,9 +57,9 @@ class ConfusionMatrix(Figure):
             return
         counts, colours, box = self.evaluation.confusion.tolist(), sketch.colours, self.cells()
         worst = max(n for row, line in enumerate(counts) for at, n in enumerate(line) if at != row)
-        across, down = columns(box, [0] * CLASSES), rows(box, [0] * CLASSES)
+        across, down = columns(box, [0] * self._classes), rows(box, [0] * self._classes)
         name, heads = rows(QRectF(box.left(), area.top(), box.width(), 40), [0, 0])
-        accuracies = QRectF(box.right(), 0, ACCURACY - 2, 0)
+        accuracies = QRectF(box.right(), 0, SHARES - 2, 0)
         sketch.note(name, "Read as")
         sketch.note(cell(accuracies, heads), "Right", RIGHT)
         for digit, place in enumerate(across):
@@ -75,12 +78,12 @@ class ConfusionMatrix(Figure):
             for answer, count in enumerate(counts[label]):
                 place = cell(across[answer], line).adjusted(1, 1, -1, -1)
                 if not count:
-                    fill = theme.faded(colours.track, 0.6)
+                    fill = faded(colours.track, 0.6)
                 elif label == answer:
-                    fill = theme.faded(colours.accent, 0.2)
+                    fill = faded(colours.accent, 0.2)
                 else:
                     depth = FAINTEST + (DEEPEST - FAINTEST) * math.sqrt(count / worst) * (count > 1)
-                    fill = theme.faded(colours.series[1], depth * (0.7 if theme.is_dark() else 1))
+                    fill = faded(colours.series[1], depth * (0.7 if is_dark() else 1))
                 sketch.block(place, fill)
                 if count:
                     text = str(count) if count < 10_000 else f"{count // 1000}k"
@@ -95,14 +98,17 @@ class ConfusionMatrix(Figure):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         box = self.cells()
         offset = self.place_of(event) - box.topLeft()
-        label, answer = offset.y() / box.height() * CLASSES, offset.x() / box.width() * CLASSES
-        if 0 <= label < CLASSES and 0 <= answer < CLASSES:
+        label, answer = (
+            offset.y() / box.height() * self._classes,
+            offset.x() / box.width() * self._classes,
+        )
+        if 0 <= label < self._classes and 0 <= answer < self._classes:
             clicked = int(label), int(answer)
             self.choose(None if clicked == self.cell else clicked)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if step := ARROWS.get(event.key()):
             label, answer = self.cell or (-step[1], -step[0])
-            self.choose(((label + step[1]) % CLASSES, (answer + step[0]) % CLASSES))
+            self.choose(((label + step[1]) % self._classes, (answer + step[0]) % self._classes))
         else:
             super().keyPressEvent(event)

@@ -1,30 +1,31 @@
 """The Mistakes page: the confusion matrix, and the digits behind it."""
 
 import numpy as np
-from PySide6.QtCore import QModelIndex
+from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QWidget
 
 from digitpad.explain.evaluation import Evaluation
-from digitpad_gui import theme
+from digitpad_gui.base.spacing import MARGIN
 from digitpad_gui.panels.evaluate.matrix import ConfusionMatrix
-from digitpad_gui.session import Session
+from digitpad_gui.widgets import controls
 from digitpad_gui.widgets.gallery import Gallery
-from digitpad_gui.widgets.pages import column, row
+from digitpad_gui.widgets.layout import column, row
 
 MOST_SHOWN = 2000  # more than anyone scrolls through, and quick to lay out
 
 
-class MistakesPage(QWidget):
-    def __init__(self, session: Session) -> None:
+class MistakesView(QWidget):
+    picked = Signal(object, int)  # a frame and its label
+
+    def __init__(self) -> None:
         super().__init__()
-        self._session = session
         self._indices = np.zeros(0, np.intp)
         self.matrix = ConfusionMatrix()
         self.gallery = Gallery("Test digits", lines=2)
         self.gallery.setToolTip("Click a digit, or press Enter, to put it through Explain.")
         self.gallery.setMinimumWidth(150)
-        self.title = theme.label(bold=True, wrap=True)
-        self.all_mistakes = theme.button(
+        self.title = controls.label(bold=True, wrap=True)
+        self.all_mistakes = controls.button(
             "All mistakes", "Leave this cell", lambda: self.matrix.choose(None), flat=True
         )
         header = row(self.title, self.all_mistakes)
@@ -33,11 +34,11 @@ class MistakesPage(QWidget):
         digits = column(None, header, self.gallery)
         digits.setStretchFactor(self.gallery, 1)
         body = row(self.matrix, digits)
-        body.setSpacing(theme.MARGIN)
+        body.setSpacing(MARGIN)
         body.setStretch(0, 7)
         body.setStretch(1, 5)
         words = "Every count off the diagonal is a mistake: click one to see the digits behind it."
-        column(self, theme.caption(words), body).setStretchFactor(body, 1)
+        column(self, controls.caption(words), body).setStretchFactor(body, 1)
 
         self.matrix.chosen.connect(self._show_digits)
         self.gallery.clicked.connect(self._explain)
@@ -52,7 +53,7 @@ class MistakesPage(QWidget):
         if evaluation is None:
             return
         found = evaluation.cell(*cell) if cell else evaluation.mistakes()
-        # Among right answers, the doubtful ones are those worth a look.
+        # Among right answers, the doubtful ones are those to look at.
         is_diagonal = cell is not None and cell[0] == cell[1]
         self._indices = shown = (found[::-1] if is_diagonal else found)[:MOST_SHOWN]
         title = f"{cell[0]} read as {cell[1]}" if cell else "Most confident mistakes"
@@ -74,5 +75,4 @@ class MistakesPage(QWidget):
     def _explain(self, index: QModelIndex) -> None:
         assert self.matrix.evaluation
         examples, number = self.matrix.evaluation.examples, self._indices[index.row()]
-        self._session.show_frame(examples.frames[number], int(examples.labels[number]))
-        self._session.explain_requested.emit()
+        self.picked.emit(examples.frames[number], int(examples.labels[number]))

@@ -4,7 +4,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize
 
 from digitpad.explain.evaluation import Evaluation
 from digitpad.model.verdicts import SURE, Verdict
-from digitpad_gui import theme
+from digitpad_gui.base.colours import faded, verdict_colour
+from digitpad_gui.base.text import percent
 from digitpad_gui.widgets.figure import (
     HUGE,
     LEFT,
@@ -17,7 +18,6 @@ from digitpad_gui.widgets.figure import (
     rows,
     strip,
 )
-from digitpad_gui.widgets.numbers import percent
 
 FEW = 10  # a bar that stands on fewer answers than this is mostly chance, so it is drawn pale
 TICKS = (0, 0.25, 0.5, 0.75, 1)
@@ -55,7 +55,7 @@ class ReliabilityDiagram(Figure):
             sketch.note(QRectF(foot, foot), percent(tick, 0))
         for bin_ in evaluation.bins:
             bar = QRectF(at(bin_.low, bin_.accuracy), at(bin_.high, 0)).adjusted(1.5, -1, -1.5, 0)
-            sketch.block(bar, theme.faded(colours.accent, 0.3 if bin_.count < FEW else 0.9), 2)
+            sketch.block(bar, faded(colours.accent, 0.3 if bin_.count < FEW else 0.9), 2)
             count = QRectF(bar.left(), bar.top() - 15, bar.width(), 14)
             if bin_.high == 1:  # it holds nearly every answer, and has free room on its right
                 count.setWidth(2 * bar.width())
@@ -76,7 +76,7 @@ class ReliabilityDiagram(Figure):
         ):
             sketch.line(QLineF(place.topLeft(), place.topRight()))
             title, share, accuracy = rows(place.adjusted(0, 6, 0, 0), [0, 0, 0])
-            sketch.write(title, VERDICTS[verdict], LEFT, theme.verdict_colour(verdict), bold=True)
+            sketch.write(title, VERDICTS[verdict], LEFT, verdict_colour(verdict), bold=True)
             sketch.write(share, f"{count:,} of {len(evaluation.examples):,}", LEFT)
             if count:
                 sketch.note(accuracy, f"top digit right in {percent(right / count, 1)}", LEFT)

@@ -1,4 +1,4 @@
-"""The Input page: a picture is numbers, and three switches that break how they are prepared."""
+"""The Input view: a picture is numbers, and three switches that break how they are prepared."""
 
 from dataclasses import replace
 
@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout
 
 from digitpad.explain.inside import centre_of_mass
 from digitpad.ink.framing import BOX, CENTRE, MEAN, SIZE, STD
-from digitpad_gui import theme
-from digitpad_gui.panels.explain.page import Page, SubjectFigure
-from digitpad_gui.panels.explain.subject import Subject
+from digitpad_gui.base.colours import DARK
+from digitpad_gui.base.spacing import MARGIN
+from digitpad_gui.base.text import fixed
+from digitpad_gui.panels.explain.explanation import Explanation
+from digitpad_gui.panels.explain.step import StepFigure, StepView
+from digitpad_gui.widgets import controls
 from digitpad_gui.widgets.figure import ARROWS, BODY, MIDDLE, Sketch, columns, rows, square
-from digitpad_gui.widgets.numbers import fixed
 
 REACH = 3  # pixels on each side of the chosen one in the magnified patch
 PATCH = 2 * REACH + 1
@@ -25,22 +27,22 @@ SWITCHES = {
 FRAMING = ("scale", "centre")
 
 
-class InputFigure(SubjectFigure):
+class InputFigure(StepFigure):
     ROOM = QSize(660, 350)
     NEEDS_INK = True
 
-    def __init__(self, subject: Subject) -> None:
-        super().__init__(subject, "The pixels that the network receives", takes_keys=True)
+    def __init__(self, explanation: Explanation) -> None:
+        super().__init__(explanation, "The pixels that the network receives", takes_keys=True)
         self.setToolTip("Click a pixel, or move with the arrow keys, to see its number.")
         self.column = self.row = int(CENTRE)
 
-    def draw_subject(self, sketch: Sketch, area: QRectF) -> None:
+    def draw_step(self, sketch: Sketch, area: QRectF) -> None:
         whole, patch, whole_note, patch_note = self._places(area)
         self._draw_frame(sketch, whole)
         self._draw_patch(sketch, patch)
-        ink = self.subject.trace.frame[self.row, self.column]
-        value = fixed(self.subject.trace.inputs[self.row, self.column])
-        normalized = self.subject.session.switches.normalize
+        ink = self.explanation.trace.frame[self.row, self.column]
+        value = fixed(self.explanation.trace.inputs[self.row, self.column])
+        normalized = self.explanation.reading.switches.normalize
         working = f"({ink} ÷ 255 − {MEAN}) ÷ {STD}" if normalized else f"{ink} ÷ 255"
         sketch.titled(
             whole_note, f"{SIZE} × {SIZE} = {SIZE * SIZE} pixels", "The dot is the centre of mass."
@@ -59,14 +61,14 @@ class InputFigure(SubjectFigure):
         return left, top
 
     def _draw_frame(self, sketch: Sketch, box: QRectF) -> None:
-        frame, pixel = self.subject.trace.frame, box.width() / SIZE
+        frame, pixel = self.explanation.trace.frame, box.width() / SIZE
         sketch.picture(box, frame)
 
         def at(column: float, row: float) -> QPointF:
             return box.topLeft() + QPointF(column, row) * pixel
 
         # A frame is white on black in either theme, so its marks take the dark theme's colours.
-        middle, marks = CENTRE + 0.5, theme.DARK
+        middle, marks = CENTRE + 0.5, DARK
         for line in (
             QLineF(at(middle, 0), at(middle, SIZE)),
             QLineF(at(0, middle), at(SIZE, middle)),
@@ -79,15 +81,15 @@ class InputFigure(SubjectFigure):
 
     def _draw_patch(self, sketch: Sketch, box: QRectF) -> None:
         (left, top), side = self._corner(), box.width() / PATCH
-        inks = self.subject.trace.frame[top : top + PATCH, left : left + PATCH]
+        inks = self.explanation.trace.frame[top : top + PATCH, left : left + PATCH]
         sketch.picture(box, inks)
         for (row, column), ink in np.ndenumerate(inks):
             place = QRectF(box.left() + column * side, box.top() + row * side, side, side)
             colour = QColor(Qt.GlobalColor.black if ink > 127 else Qt.GlobalColor.white)
-            sketch.write(place, str(ink), MIDDLE, colour if ink else theme.DARK.neutral, BODY)
+            sketch.write(place, str(ink), MIDDLE, colour if ink else DARK.neutral, BODY)
         chosen = QRectF(box.topLeft(), QSize(1, 1).toSizeF() * side)
         chosen.translate((self.column - left) * side, (self.row - top) * side)
-        sketch.outline(chosen, theme.DARK.accent, 4 if self.hasFocus() else 2.5)
+        sketch.outline(chosen, DARK.accent, 4 if self.hasFocus() else 2.5)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         patch, place = self._places(self.area)[1], self.place_of(event)
@@ -113,16 +115,16 @@ class InputFigure(SubjectFigure):
         self.update()
 
 
-class InputPage(Page):
-    def __init__(self, subject: Subject) -> None:
-        self.figure = InputFigure(subject)
+class InputView(StepView):
+    def __init__(self, explanation: Explanation) -> None:
+        self.figure = InputFigure(explanation)
         super().__init__(
             self.figure, "The network never sees strokes, only a number for each pixel."
         )
         self.switches = {key: QCheckBox(title) for key, (title, _) in SWITCHES.items()}
-        self._notes = {key: theme.caption() for key in SWITCHES}
+        self._notes = {key: controls.caption() for key in SWITCHES}
         grid = QGridLayout()
-        grid.setHorizontalSpacing(theme.MARGIN)
+        grid.setHorizontalSpacing(MARGIN)
         grid.setVerticalSpacing(2)
         for index, (key, switch) in enumerate(self.switches.items()):
             switch.setToolTip("For this lesson only: nothing that is saved is affected.")
@@ -134,11 +136,11 @@ class InputPage(Page):
         self.fill(self.figure, grid)
 
     def show_controls(self) -> None:
-        session = self.subject.session
-        has_no_strokes = session.glyph is not None and not session.glyph.strokes
+        reading = self.explanation.reading
+        has_no_strokes = reading.glyph is not None and not reading.glyph.strokes
         for key, switch in self.switches.items():
             is_moot = has_no_strokes and key in FRAMING
-            (title, note), is_on = SWITCHES[key], getattr(session.switches, key)
+            (title, note), is_on = SWITCHES[key], getattr(reading.switches, key)
             switch.setChecked(is_on)
             switch.setText(title if is_on else f"{title}: OFF")
             self._notes[key].setText(
@@ -146,6 +148,6 @@ class InputPage(Page):
             )
 
     def _set_switches(self) -> None:
-        session = self.subject.session
+        reading = self.explanation.reading
         states = {key: switch.isChecked() for key, switch in self.switches.items()}
-        session.set_switches(replace(session.switches, **states))
+        reading.set_switches(replace(reading.switches, **states))

@@ -1,4 +1,4 @@
-"""The Layers page: every unit's activation, from the pixels to the ten scores."""
+"""The Layers view: every unit's activation, from the pixels to the ten scores."""
 
 import math
 
@@ -6,9 +6,10 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from digitpad.explain.softmax import PLACES
-from digitpad.model.card import CLASSES, INPUTS
-from digitpad_gui.panels.explain.page import Page, SubjectFigure
-from digitpad_gui.panels.explain.subject import Subject
+from digitpad.model.recipe import INPUTS
+from digitpad_gui.base.text import plural, tabular
+from digitpad_gui.panels.explain.explanation import Explanation
+from digitpad_gui.panels.explain.step import StepFigure, StepView
 from digitpad_gui.widgets.figure import (
     LARGE,
     MIDDLE,
@@ -21,7 +22,6 @@ from digitpad_gui.widgets.figure import (
     square,
     strip,
 )
-from digitpad_gui.widgets.numbers import counted, tabular
 from digitpad_gui.widgets.shades import blend, full_scale
 
 HEIGHTS = (8, 16, 32, 64, 128, 256)  # in units; the usual sizes then make whole columns
@@ -41,11 +41,11 @@ def _arrange(sizes: list[int], width: float, height: float) -> tuple[float, int,
     return max(map(trial, HEIGHTS))
 
 
-class LayersFigure(SubjectFigure):
+class LayersFigure(StepFigure):
     NEEDS_INK = True
 
-    def draw_subject(self, sketch: Sketch, area: QRectF) -> None:
-        trace = self.subject.trace
+    def draw_step(self, sketch: Sketch, area: QRectF) -> None:
+        trace = self.explanation.trace
         sizes = [len(layer) for layer in trace.hidden]
         area = strip(area, min(area.height(), 430))
         titles, body, notes = rows(area, [36, 0, 20], 4)
@@ -63,12 +63,11 @@ class LayersFigure(SubjectFigure):
             self._draw_layer(sketch, index, place, widths[index], unit)
             wide = place.adjusted(-gap / 2, 0, gap / 2, 0)
             if len(sizes) <= MOST_TITLED_LAYERS:
-                count, units = counted(sizes[index], "unit").split()
-                sketch.titled(cell(wide, titles), count, units)
+                sketch.titled(cell(wide, titles), f"{sizes[index]:,}", plural(sizes[index], "unit"))
                 sketch.note(cell(wide, notes), f"{trace.firing(index)} on")
             else:
                 sketch.note(cell(wide, titles), str(sizes[index]))
-        sketch.titled(cell(last, titles), str(CLASSES), "scores")
+        sketch.titled(cell(last, titles), str(self.explanation.classes), "scores")
         self._draw_scores(sketch, strip(last, min(last.height(), SCORES_HEIGHT)))
         for place in (first, *middle):
             between = QRectF(place.right(), place.top(), gap, place.height())
@@ -76,7 +75,7 @@ class LayersFigure(SubjectFigure):
             sketch.write(between, arrow, MIDDLE, sketch.colours.muted, min(LARGE, int(gap)))
 
     def _draw_layer(self, sketch: Sketch, index: int, box: QRectF, wide: int, unit: float) -> None:
-        trace, colours = self.subject.trace, sketch.colours
+        trace, colours = self.explanation.trace, sketch.colours
         values = trace.hidden[index]
         high = math.ceil(len(values) / wide)
         is_bounded = trace.model.card.recipe.activation == "sigmoid"
@@ -86,11 +85,11 @@ class LayersFigure(SubjectFigure):
         sketch.picture(centred(box, wide * unit, high * unit), pixels)
 
     def _draw_scores(self, sketch: Sketch, box: QRectF) -> None:
-        scores, colours = self.subject.trace.scores, sketch.colours
+        scores, colours = self.explanation.trace.scores, sketch.colours
         reach = 2 * max(float(np.abs(scores).max()), 1e-9)
-        for digit, line in enumerate(rows(box, [0] * CLASSES)):
+        for digit, line in enumerate(rows(box, [0] * self.explanation.classes)):
             name, track, number = columns(line, [14, 0, 54], 4)
-            wins = digit == self.subject.answer
+            wins = digit == self.explanation.answer
             sketch.write(name, str(digit), bold=wins)
             sketch.block(strip(track, 12), colours.track)
             colour = colours.accent if wins else colours.neutral
@@ -98,9 +97,9 @@ class LayersFigure(SubjectFigure):
             sketch.write(number, tabular(scores[digit], PLACES), RIGHT, bold=wins)
 
 
-class LayersPage(Page):
-    def __init__(self, subject: Subject) -> None:
-        self.figure = LayersFigure(subject, "The activations of each layer")
+class LayersView(StepView):
+    def __init__(self, explanation: Explanation) -> None:
+        self.figure = LayersFigure(explanation, "The activations of each layer")
         super().__init__(self.figure, "")
         self.fill(self.figure)
 
@@ -108,6 +107,6 @@ class LayersPage(Page):
         self.caption.setText(
             "Each square is a unit that weighs the layer before it, and the bluer it is,"
             " the harder it fires."
-            if self.subject.trace.hidden
+            if self.explanation.trace.hidden
             else "A linear model has no hidden layers: its scores come straight from the pixels."
         )

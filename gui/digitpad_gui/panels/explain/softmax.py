@@ -1,4 +1,4 @@
-"""The Softmax page: scores to probabilities, with scores that can be dragged."""
+"""The Softmax view: scores to probabilities, with scores that can be dragged."""
 
 import math
 
@@ -8,11 +8,13 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSlider
 
 from digitpad.explain.softmax import PLACES, SoftmaxSteps, Values, on_log_scale
-from digitpad.model.card import CLASSES
-from digitpad_gui import theme
-from digitpad_gui.panels.explain.page import Page, SubjectFigure
-from digitpad_gui.panels.explain.subject import MAX_SCORE, Subject
+from digitpad_gui.base.colours import faded
+from digitpad_gui.base.text import amount, fixed, tabular
+from digitpad_gui.panels.explain.explanation import MAX_SCORE, Explanation
+from digitpad_gui.panels.explain.step import StepFigure, StepView
 from digitpad_gui.panels.explain.words import softmax_notes, worked_example
+from digitpad_gui.widgets import controls
+from digitpad_gui.widgets.controls import fit_to
 from digitpad_gui.widgets.figure import (
     ARROWS,
     LEFT,
@@ -25,8 +27,7 @@ from digitpad_gui.widgets.figure import (
     rows,
     strip,
 )
-from digitpad_gui.widgets.numbers import amount, fixed, tabular
-from digitpad_gui.widgets.pages import fit_to, row
+from digitpad_gui.widgets.layout import row
 
 DECADES = 8  # of the log scale: a trained network's least likely digits lie near 10⁻⁸
 REACHES = (5, 15, 30, 100, 300, MAX_SCORE)  # few ends for the axis, so that it seldom jumps
@@ -38,12 +39,12 @@ BARS_WIDTHS = (190, 160, 130)  # of the last two columns, beside none, one or tw
 SCORE_WIDTH, AMOUNT_WIDTH, CHANCE_WIDTH = 66, 92, 56  # of −1,000.0, 1.234×10⁻¹²³ and 0.1234
 
 
-class SoftmaxFigure(SubjectFigure):
+class SoftmaxFigure(StepFigure):
     ROOM = QSize(660, 420)
     selected = Signal()
 
-    def __init__(self, subject: Subject) -> None:
-        super().__init__(subject, "From scores to probabilities", takes_keys=True)
+    def __init__(self, explanation: Explanation) -> None:
+        super().__init__(explanation, "From scores to probabilities", takes_keys=True)
         self.setToolTip("Drag a score. Or choose one with ↑ and ↓, and change it with ← and →.")
         self.setMouseTracking(True)
         self.is_log = False
@@ -54,22 +55,22 @@ class SoftmaxFigure(SubjectFigure):
     @property
     def digit(self) -> int:
         """The row that is worked out in full: the one last touched, or else the answer."""
-        return self.subject.answer if self._chosen is None else self._chosen
+        return self.explanation.answer if self._chosen is None else self._chosen
 
     def follow_answer(self) -> None:
         self._chosen = None
 
     def handle(self, digit: int) -> QPointF:
         """Where a score can be picked up, in the figure's units."""
-        track, share = self._tracks[digit], self.subject.scores[digit] / self._reach()
+        track, share = self._tracks[digit], self.explanation.scores[digit] / self._reach()
         return track.center() + QPointF(min(max(share, -1), 1) * track.width() / 2, 0)
 
     def _reach(self) -> float:
-        needed = HEADROOM * np.abs(self.subject.scores).max()
+        needed = HEADROOM * np.abs(self.explanation.scores).max()
         return self._held_reach or next((r for r in REACHES if r >= needed), MAX_SCORE)
 
-    def draw_subject(self, sketch: Sketch, area: QRectF) -> None:
-        steps = self.subject.steps
+    def draw_step(self, sketch: Sketch, area: QRectF) -> None:
+        steps = self.explanation.steps
         head, body, foot, working, notes = rows(area, [38, 0, 26, 30, 48], 2)
         # The steps between z and exp, each of which is shown only when it changes something.
         exponent, between = "z", []
@@ -84,8 +85,8 @@ class SoftmaxFigure(SubjectFigure):
             [12, 0, *[SCORE_WIDTH] * len(between), *[BARS_WIDTHS[len(between)]] * 2],
             12,
         )
-        lines = rows(body, [0] * CLASSES)
-        sketch.block(lines[self.digit], theme.faded(sketch.colours.accent, 0.1), 5)
+        lines = rows(body, [0] * self.explanation.classes)
+        sketch.block(lines[self.digit], faded(sketch.colours.accent, 0.1), 5)
         if self.hasFocus():
             sketch.outline(lines[self.digit], sketch.colours.accent)
         for digit, line in enumerate(lines):
@@ -110,15 +111,15 @@ class SoftmaxFigure(SubjectFigure):
         self._draw_sums(sketch, steps, foot, exponentials, probabilities)
         example = worked_example(steps, self.digit)
         sketch.write(working, example, MIDDLE, sketch.colours.accent, bold=True)
-        sketch.paragraph(notes, softmax_notes(self.subject, steps))
+        sketch.paragraph(notes, softmax_notes(self.explanation, steps))
 
     def _wins(self, digit: int) -> bool:
-        scores = self.subject.scores
+        scores = self.explanation.scores
         return bool((scores >= scores[digit]).sum() == 1)
 
     def _draw_handles(self, sketch: Sketch, box: QRectF) -> None:
         colours = sketch.colours
-        self._tracks = rows(box.adjusted(0, 0, -SCORE_WIDTH - 4, 0), [0] * CLASSES)
+        self._tracks = rows(box.adjusted(0, 0, -SCORE_WIDTH - 4, 0), [0] * self.explanation.classes)
         for digit, line in enumerate(self._tracks):
             track, handle, wins = strip(line, 6), self.handle(digit), self._wins(digit)
             sketch.block(track, colours.track)
@@ -128,12 +129,12 @@ class SoftmaxFigure(SubjectFigure):
             sketch.dot(handle, colours.accent if wins else colours.muted, 6.5)
 
     def _draw_numbers(self, sketch: Sketch, box: QRectF, texts: list[str]) -> None:
-        for digit, line in enumerate(rows(box, [0] * CLASSES)):
+        for digit, line in enumerate(rows(box, [0] * self.explanation.classes)):
             sketch.write(line, texts[digit], RIGHT, bold=self._wins(digit))
 
     def _draw_bars(self, sketch: Sketch, box: QRectF, shares: Values) -> None:
         colours, lengths = sketch.colours, on_log_scale(shares, DECADES) if self.is_log else shares
-        for digit, line in enumerate(rows(box, [0] * CLASSES)):
+        for digit, line in enumerate(rows(box, [0] * self.explanation.classes)):
             colour = colours.accent if self._wins(digit) else colours.neutral
             sketch.gauge(strip(line, BAR_HEIGHT), lengths[digit], colour)
         if self.is_log:
@@ -170,7 +171,7 @@ class SoftmaxFigure(SubjectFigure):
         if self._held_reach:
             track = self._tracks[self.digit]
             share = min(max(2 * (place.x() - track.center().x()) / track.width(), -1), 1)
-            self.subject.set_score(self.digit, round(share * self._held_reach, 1))
+            self.explanation.set_score(self.digit, round(share * self._held_reach, 1))
         elif self._track_at(place) is None:
             self.unsetCursor()
         else:
@@ -183,9 +184,11 @@ class SoftmaxFigure(SubjectFigure):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         across, down = ARROWS.get(event.key(), (0, 0))
         if down:
-            self._choose((self.digit + down) % CLASSES)
+            self._choose((self.digit + down) % self.explanation.classes)
         elif across:
-            self.subject.set_score(self.digit, self.subject.scores[self.digit] + across * NUDGE)
+            self.explanation.set_score(
+                self.digit, self.explanation.scores[self.digit] + across * NUDGE
+            )
         else:
             super().keyPressEvent(event)
 
@@ -195,9 +198,9 @@ class SoftmaxFigure(SubjectFigure):
         self.update()
 
 
-class SoftmaxPage(Page):
-    def __init__(self, subject: Subject) -> None:
-        self.figure = SoftmaxFigure(subject)
+class SoftmaxView(StepView):
+    def __init__(self, explanation: Explanation) -> None:
+        self.figure = SoftmaxFigure(explanation)
         super().__init__(
             self.figure,
             "Softmax makes every score positive with exp, then divides each by their sum.",
@@ -208,41 +211,47 @@ class SoftmaxPage(Page):
         self.score.setKeyboardTracking(False)
         self.score.setAccessibleName("The chosen digit's score")
         self.score.setToolTip("Type any score for the chosen row. Try 1000.")
-        self._score_name, self._heat = theme.label(), theme.label()
-        self._heat.setMinimumWidth(self._heat.fontMetrics().horizontalAdvance("×10.00"))
+        self._score_name, self.temperature = controls.label(), controls.label()
+        self.temperature.setMinimumWidth(
+            self.temperature.fontMetrics().horizontalAdvance("T = 10.000")
+        )
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(-SLIDER_STEPS, SLIDER_STEPS)
         self.slider.setPageStep(SLIDER_STEPS // 4)
         self.slider.setAccessibleName("Temperature")
-        self.slider.setToolTip("Heat evens the probabilities out; cold gives all to the winner.")
+        self.slider.setToolTip(
+            "A high one evens the probabilities out; a low one gives all to the winner."
+        )
         self.log_scale = QCheckBox("Log scale")
         self.log_scale.setToolTip("Shows the tiny probabilities: each notch is a factor of 10.")
-        self.reset = theme.button(
-            "Reset", "Back to the network's own scores and temperature", subject.reset
+        self.reset = controls.button(
+            "Reset", "Back to the network's own scores and temperature", explanation.reset
         )
-        heat = row("Temperature", self.slider, self._heat)
-        self.fill(self.figure, row(self._score_name, self.score, heat, self.log_scale, self.reset))
+        temperature = row("Temperature", self.slider, self.temperature)
+        self.fill(
+            self.figure, row(self._score_name, self.score, temperature, self.log_scale, self.reset)
+        )
 
-        subject.session.digit_changed.connect(self.figure.follow_answer)
+        explanation.reading.changed.connect(self.figure.follow_answer)
         self.figure.selected.connect(self.show_controls)
         self.score.valueChanged.connect(self._set_score)
-        self.slider.valueChanged.connect(self._set_heat)
+        self.slider.valueChanged.connect(self._set_temperature)
         self.log_scale.toggled.connect(self._set_log_scale)
 
     def show_controls(self) -> None:
-        subject, digit = self.subject, self.figure.digit
+        explanation, digit = self.explanation, self.figure.digit
         with QSignalBlocker(self.score), QSignalBlocker(self.slider):
-            self.score.setValue(subject.scores[digit])
-            self.slider.setValue(round(SLIDER_STEPS * math.log10(subject.heat)))
+            self.score.setValue(explanation.scores[digit])
+            self.slider.setValue(round(SLIDER_STEPS * math.log10(explanation.factor)))
         self._score_name.setText(f"Score of {digit}")
-        self._heat.setText(f"×{fixed(subject.heat)}")
-        self.reset.setEnabled(subject.is_edited or subject.heat != 1)
+        self.temperature.setText(f"T = {explanation.steps.temperature:g}")
+        self.reset.setEnabled(explanation.is_edited or explanation.factor != 1)
 
     def _set_score(self, score: float) -> None:
-        self.subject.set_score(self.figure.digit, score)
+        self.explanation.set_score(self.figure.digit, score)
 
-    def _set_heat(self, position: int) -> None:
-        self.subject.set_heat(round(10 ** (position / SLIDER_STEPS), 2))
+    def _set_temperature(self, position: int) -> None:
+        self.explanation.set_factor(round(10 ** (position / SLIDER_STEPS), 2))
 
     def _set_log_scale(self, is_log: bool) -> None:
         self.figure.is_log = is_log

@@ -1,12 +1,11 @@
-"""The Weights page: the templates that the first layer lays over the frame."""
+"""The Weights view: the templates that the first layer lays over the frame."""
 
 from PySide6.QtCore import QRectF, QSize
 
-from digitpad.model.card import CLASSES
-from digitpad_gui.panels.explain.page import Page, SubjectFigure
-from digitpad_gui.panels.explain.subject import Subject
+from digitpad_gui.base.text import fixed
+from digitpad_gui.panels.explain.explanation import Explanation
+from digitpad_gui.panels.explain.step import StepFigure, StepView
 from digitpad_gui.widgets.figure import LEFT, RIGHT, Sketch, centred, columns, rows
-from digitpad_gui.widgets.numbers import fixed
 from digitpad_gui.widgets.shades import blend, full_scale, signed_map
 
 ACROSS = 5
@@ -16,20 +15,20 @@ LINEAR = "A linear model keeps one template for each digit, and the best match t
 DEEP = "Each unit of the first layer holds a template, and these match the ink best."
 
 
-class WeightsFigure(SubjectFigure):
+class WeightsFigure(StepFigure):
     ROOM = QSize(660, 350)
 
-    def draw_subject(self, sketch: Sketch, area: QRectF) -> None:
-        trace, colours, has_ink = self.subject.trace, sketch.colours, self.subject.has_ink
+    def draw_step(self, sketch: Sketch, area: QRectF) -> None:
+        trace, colours, has_ink = self.explanation.trace, sketch.colours, self.explanation.has_ink
         side = min(area.width() / ACROSS - 10, (area.height() - 68) / 2 - TITLE_HEIGHT)
         height = side + TITLE_HEIGHT
         *lines, key = rows(centred(area, area.width(), 2 * height + 68), [height, height, 0], 14)
         places = [place for line in lines for place in columns(line, [0] * ACROSS)]
-        for place, template in zip(places, trace.templates(CLASSES), strict=False):
+        for place, template in zip(places, trace.templates(self.explanation.classes), strict=False):
             title, picture = rows(centred(place, side, height), [TITLE_HEIGHT, 0])
             weights = signed_map(template.weights, full_scale(template.weights))
             sketch.picture(picture, blend(weights, colours.text, trace.frame * (INK_OPACITY / 255)))
-            wins = has_ink and not trace.hidden and template.unit == self.subject.answer
+            wins = has_ink and not trace.hidden and template.unit == self.explanation.answer
             colour = colours.accent if wins else colours.text
             name = f"Unit {template.unit + 1}" if trace.hidden else f"Digit {template.unit}"
             sketch.write(title, name, LEFT, colour, bold=True)
@@ -44,11 +43,11 @@ class WeightsFigure(SubjectFigure):
         sketch.note(key, meaning)
 
 
-class WeightsPage(Page):
-    def __init__(self, subject: Subject) -> None:
-        self.figure = WeightsFigure(subject, "The templates of the first layer")
+class WeightsView(StepView):
+    def __init__(self, explanation: Explanation) -> None:
+        self.figure = WeightsFigure(explanation, "The templates of the first layer")
         super().__init__(self.figure, DEEP)
         self.fill(self.figure)
 
     def show_controls(self) -> None:
-        self.caption.setText(DEEP if self.subject.trace.hidden else LINEAR)
+        self.caption.setText(DEEP if self.explanation.trace.hidden else LINEAR)

@@ -1,9 +1,9 @@
 """The sentences under the Softmax and Losses figures."""
 
 from digitpad.explain.softmax import PLACES, SoftmaxSteps
-from digitpad.model.card import Loss
-from digitpad_gui.panels.explain.subject import Subject
-from digitpad_gui.widgets.numbers import amount, fixed
+from digitpad.model.recipe import Loss
+from digitpad_gui.base.text import amount, fixed
+from digitpad_gui.panels.explain.explanation import Explanation
 
 MEANING_OF_THE_BARS: dict[Loss, str] = {
     "hinge": "This model learned by the hinge loss, which gives no probabilities: softmax is put"
@@ -20,10 +20,11 @@ def worked_example(steps: SoftmaxSteps, digit: int) -> str:
     return f"p({digit}) = exp({exponent}) ÷ sum = {fraction} = {amount(steps.probabilities[digit])}"
 
 
-def softmax_notes(subject: Subject, steps: SoftmaxSteps) -> str:
+def softmax_notes(explanation: Explanation, steps: SoftmaxSteps) -> str:
     notes = [
-        _whose_scores(subject) or MEANING_OF_THE_BARS.get(subject.trace.model.card.recipe.loss, ""),
-        _temperature(subject, steps),
+        _whose_scores(explanation)
+        or MEANING_OF_THE_BARS.get(explanation.trace.model.card.recipe.loss, ""),
+        _temperature(explanation, steps),
     ]
     if steps.shift:
         notes.append(
@@ -32,28 +33,40 @@ def softmax_notes(subject: Subject, steps: SoftmaxSteps) -> str:
     return " ".join(filter(None, notes)) or "Drag a score to see the other probabilities give way."
 
 
-def losses_notes(subject: Subject, steps: SoftmaxSteps) -> str:
+def gradient_formula(steps: SoftmaxSteps, *, in_bits: bool) -> str:
+    """Whatever divides the scores or the loss divides the gradient too."""
+    divisor = " ".join(["T"] * (steps.temperature != 1) + ["ln 2"] * in_bits)
+    if not divisor:
+        return "p − y"
+    return f"(p − y) ÷ {divisor if divisor == 'T' else f'({divisor})'}"
+
+
+def losses_notes(explanation: Explanation, steps: SoftmaxSteps, gradient: str) -> str:
     notes = [
-        _whose_scores(subject) or "Learning moves each score against its gradient, p − y.",
-        "Nothing makes ten sigmoids sum to 1, which is why softmax exists.",
+        f"Learning moves each score against its gradient, {gradient}.",
+        _whose_scores(explanation)
+        or "Nothing makes ten sigmoids sum to 1, which is why softmax exists.",
     ]
     if steps.temperature != 1:
-        notes.append(f"p is softmax(z ÷ {steps.temperature:g}), as on the Softmax page.")
+        notes.append(f"p is softmax(z ÷ T) with T = {steps.temperature:g}, as under Softmax.")
     return " ".join(notes)
 
 
-def _whose_scores(subject: Subject) -> str:
-    if subject.is_edited:
+def _whose_scores(explanation: Explanation) -> str:
+    if explanation.is_edited:
         return "These scores are yours; the network's answer has not changed."
-    return "" if subject.has_ink else "Draw a digit to see its scores. Until then, all ten are 0."
-
-
-def _temperature(subject: Subject, steps: SoftmaxSteps) -> str:
-    calibration, temperature = f"{subject.calibration:g}", f"T = {steps.temperature:g}"
-    if subject.calibration == 1:
-        return "" if subject.heat == 1 else f"{temperature} is the temperature that you chose."
-    if subject.heat == 1:
-        return f"{temperature} is the model's calibration, which keeps its confidence honest."
     return (
-        f"{temperature} is the model's calibration times yours: {calibration} × {subject.heat:g}."
+        "" if explanation.has_ink else "Draw a digit to see its scores. Until then, all ten are 0."
     )
+
+
+def _temperature(explanation: Explanation, steps: SoftmaxSteps) -> str:
+    calibration, temperature = f"{explanation.calibration:g}", f"T = {steps.temperature:g}"
+    if explanation.calibration == 1:
+        return (
+            "" if explanation.factor == 1 else f"{temperature} is the temperature that you chose."
+        )
+    if explanation.factor == 1:
+        return f"{temperature} is the model's calibration, which keeps its confidence honest."
+    product = f"{calibration} × {explanation.factor:g}"
+    return f"{temperature} is the model's calibration times your factor: {product}."

@@ -2,17 +2,22 @@
 
 from enum import Enum, auto
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from digitpad.model.card import CLASSES
+from digitpad.model.recipe import CLASSES
 from digitpad.store.samples import Sample
-from digitpad_gui import theme
-from digitpad_gui.session import Session
-from digitpad_gui.teacher import Edit, Teacher
+from digitpad.training.events import Trial
+from digitpad_gui.base.colours import faded
+from digitpad_gui.base.tasks import Task
+from digitpad_gui.base.text import counted, percent
+from digitpad_gui.jobs.teaching import Teacher
+from digitpad_gui.state.ink import InkState, Mode
+from digitpad_gui.state.reading import ReadingState
+from digitpad_gui.state.samples import Edit, SamplesState
+from digitpad_gui.widgets import controls
 from digitpad_gui.widgets.figure import (
     HUGE,
     LARGE,
@@ -27,25 +32,20 @@ from digitpad_gui.widgets.figure import (
     square,
     strip,
 )
-from digitpad_gui.widgets.numbers import counted, percent
-from digitpad_gui.widgets.pages import STRETCH, column, row
-from digitpad_gui.workers import Task
-
-if TYPE_CHECKING:
-    from digitpad.training.teaching import Trial
+from digitpad_gui.widgets.layout import STRETCH, column, row
 
 ROUNDS = 3  # of 0 to 9; three in a row of one digit would come out nearly the same
 DRAWINGS = ROUNDS * CLASSES
 PROMPT_SIZE = 104
 
 
-class Stage(Enum):
+class Phase(Enum):
     READY = auto()
     DRAWING = auto()
     MEASURING = auto()
 
 
-class Sheet(Figure):
+class GuideFigure(Figure):
     """What to do now, above the thirty places that fill up."""
 
     ROOM = QSize(660, 400)
@@ -58,9 +58,9 @@ class Sheet(Figure):
         guide, colours = self._guide, sketch.colours
         area = centred(area, self.ROOM.width() - 4, min(area.height(), 430))
         top, places = rows(area, [0, area.width() * ROUNDS / CLASSES], 12)
-        if guide.stage is Stage.DRAWING:
-            ask, digit, count = rows(strip(top, 170), [24, 0, 20])
-            sketch.write(ask, "On the pad, draw", size=LARGE)
+        if guide.phase is Phase.DRAWING:
+            prompt, digit, count = rows(strip(top, 170), [24, 0, 20])
+            sketch.write(prompt, "On the pad, draw", size=LARGE)
             sketch.write(digit, str(guide.digit), MIDDLE, colours.accent, PROMPT_SIZE, bold=True)
             sketch.note(
                 count, f"{len(guide.samples) + 1} of {DRAWINGS}. Press Enter when it is finished."
@@ -76,8 +76,8 @@ class Sheet(Figure):
             if number < len(guide.samples):
                 sketch.picture(place, guide.samples[number].frame)
                 continue
-            is_next = guide.stage is Stage.DRAWING and number == len(guide.samples)
-            sketch.block(place, theme.faded(colours.accent, 0.15) if is_next else colours.track, 5)
+            is_next = guide.phase is Phase.DRAWING and number == len(guide.samples)
+            sketch.block(place, faded(colours.accent, 0.15) if is_next else colours.track, 5)
             colour = colours.accent if is_next else colours.neutral
             sketch.write(place, str(number % CLASSES), MIDDLE, colour, LARGE + 2, bold=is_next)
 
@@ -107,19 +107,27 @@ class Sheet(Figure):
 
 
 class Guide(QWidget):
-    def __init__(self, session: Session) -> None:
+    said = Signal(str)  # news for the user
+
+    def __init__(
+        self, ink: InkState, reading: ReadingState, saved: SamplesState, teacher: Teacher
+    ) -> None:
         super().__init__()
-        self._session, self._teacher = session, Teacher.of(session)
-        self.stage = Stage.READY
+        self._ink, self._reading, self._saved, self._teacher = ink, reading, saved, teacher
+        self.phase = Phase.READY
         self.samples: list[Sample] = []
         self.trial: Trial | None = None
         self._history: list[Edit] = []
         self._is_saving = False
-        self.sheet = Sheet(self)
-        self.start = theme.button("Start", "Draw each digit three times", self._start)
-        self.next = theme.button("Next", "Save this drawing and go on (Enter)", self._next)
-        self.back = theme.button("Back", "Throw the last drawing away and do it again", self._back)
-        self.stop = theme.button("Stop", "Leave now; what you have drawn stays saved", self._stop)
+        self.figure = GuideFigure(self)
+        self.start = controls.button("Start", "Draw each digit three times", self._start)
+        self.next = controls.button("Next", "Save this drawing and go on (Enter)", self._next)
+        self.back = controls.button(
+            "Back", "Throw the last drawing away and do it again", self._back
+        )
+        self.stop = controls.button(
+            "Stop", "Leave now; what you have drawn stays saved", self._stop
+        )
         for button in self.start, self.next:
             button.setProperty("primary", True)
             button.setMinimumWidth(130)
@@ -130,10 +138,11 @@ class Guide(QWidget):
         enter.activated.connect(self.next.click)
         words = "Everyone writes differently, and a few examples are enough for the model to adapt."
         buttons = row(STRETCH, self.back, self.start, self.next, self.stop, STRETCH)
-        column(self, theme.caption(words), self.sheet, buttons)
-        session.digit_changed.connect(self._enable_next)
-        self._teacher.state_changed.connect(self.sheet.update)
-        self._teacher.tried.connect(self._on_tried)
+        column(self, controls.caption(words), self.figure, buttons)
+        reading.changed.connect(self._enable_next)
+        teacher.changed.connect(self.figure.update)
+        saved.erased.connect(self._on_erased)
+        teacher.tried.connect(self._on_tried)
         self._show()
 
     @property
@@ -143,7 +152,7 @@ class Guide(QWidget):
     @property
     def headline(self) -> tuple[str, str]:
         saved = f"Saved under Samples: {counted(len(self.samples), 'drawing')}."
-        if self.stage is Stage.MEASURING:
+        if self.phase is Phase.MEASURING:
             return (
                 "Waiting for training to end…" if self._teacher.is_waiting else "Learning…",
                 saved,
@@ -153,11 +162,11 @@ class Guide(QWidget):
         return "Teach it your handwriting", "Draw each digit three times. It takes about a minute."
 
     def _show(self) -> None:
-        is_drawing = self.stage is Stage.DRAWING
+        is_drawing = self.phase is Phase.DRAWING
         for button in self.next, self.back, self.stop:
             button.setVisible(is_drawing)
         self.start.setVisible(not is_drawing)
-        self.start.setEnabled(self.stage is not Stage.MEASURING)
+        self.start.setEnabled(self.phase is not Phase.MEASURING)
         self.start.setText("Start again" if self.samples else "Start")
         self.back.setEnabled(bool(self.samples))
         self._enable_next()
@@ -170,32 +179,32 @@ class Guide(QWidget):
         self._teacher.set_guiding(False)
 
     def _enable_next(self) -> None:
-        glyph = self._session.glyph
-        self.next.setEnabled(bool(self.stage is Stage.DRAWING and glyph and glyph.strokes))
+        glyph = self._reading.glyph
+        self.next.setEnabled(bool(self.phase is Phase.DRAWING and glyph and glyph.strokes))
 
     def _start(self) -> None:
-        self.stage, self.samples, self.trial, self._history = Stage.DRAWING, [], None, []
-        self._session.single_digit_requested.emit()
-        self._session.clear()
+        self.phase, self.samples, self.trial, self._history = Phase.DRAWING, [], None, []
+        self._ink.set_mode(Mode.DIGIT)
+        self._ink.clear()
         self._show()
 
     def _next(self) -> None:
-        assert self._session.glyph
-        sample = Sample.of(self._session.glyph, self.digit)
+        assert self._reading.glyph
+        sample = Sample.of(self._reading.glyph, self.digit)
         if any(sample.id == earlier.id for earlier in self.samples):
-            self._session.notify("That drawing is saved already; please draw a new one.")
+            self.said.emit("That drawing is saved already; please draw a new one.")
         elif not self._is_saving:
-            task = self._teacher.edit(Edit([sample]), self._history)
+            task = self._saved.edit(Edit([sample]), self._history)
             self._wait_for(task, [*self.samples, sample])
 
     def _back(self) -> None:
         if not self._is_saving:
-            self._wait_for(self._teacher.undo(self._history), self.samples[:-1])
+            self._wait_for(self._saved.undo(self._history), self.samples[:-1])
 
     def _wait_for(self, task: Task, samples: list[Sample]) -> None:
         """The prompt moves on only once the change is safe, so a failed save is asked again."""
         self._is_saving = True
-        self._session.clear()  # now, since a slow disk must not wipe the next drawing's start
+        self._ink.clear()  # now, since a slow disk must not wipe the next drawing's start
         task.finished.connect(partial(self._move_to, samples))
         task.ended.connect(self._on_save_ended)
 
@@ -205,14 +214,18 @@ class Guide(QWidget):
     def _move_to(self, samples: list[Sample], _: object) -> None:
         self.samples = samples
         if len(samples) == DRAWINGS:
-            self.stage = Stage.MEASURING
+            self.phase = Phase.MEASURING
             self._teacher.teach(trial=samples)
         self._show()
 
     def _stop(self) -> None:
-        self.stage = Stage.READY
+        self.phase = Phase.READY
+        self._show()
+
+    def _on_erased(self) -> None:
+        self.phase, self.samples, self.trial, self._history = Phase.READY, [], None, []
         self._show()
 
     def _on_tried(self, trial: Trial | None) -> None:
-        self.stage, self.trial = Stage.READY, trial
+        self.phase, self.trial = Phase.READY, trial
         self._show()

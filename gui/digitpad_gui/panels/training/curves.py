@@ -4,11 +4,12 @@ from PySide6.QtGui import QPen, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from digitpad.explain.comparing import Measure, curve
-from digitpad_gui import theme
-from digitpad_gui.trainer import Trainer
+from digitpad_gui.base.colours import current_colours
+from digitpad_gui.base.spacing import MARGIN
+from digitpad_gui.jobs.training import Trainer
 from digitpad_gui.widgets.plots import Plot
 
-MEASURES: dict[Measure, str] = {"loss": "Training loss", "accuracy": "Test accuracy (%)"}
+TITLES: dict[Measure, str] = {"loss": "Training loss", "accuracy": "Test accuracy (%)"}
 MOST_POINTS = 300  # one for each pixel or so; thousands would hold up the pen
 MOST_DOTS = 40  # more would merge into a thick line
 
@@ -17,10 +18,10 @@ class RunCurves(QWidget):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__()
         self._trainer = trainer
-        self.plots = {key: Plot(name, "Epochs", name) for key, name in MEASURES.items()}
+        self.plots = {key: Plot(name, "Epochs", name) for key, name in TITLES.items()}
         self.lines = {key: plot.plotItem.plot() for key, plot in self.plots.items()}
         layout = QHBoxLayout(self)
-        layout.setSpacing(theme.MARGIN)
+        layout.setSpacing(MARGIN)
         layout.setContentsMargins(0, 0, 0, 0)
         for plot in self.plots.values():
             plot.restyled.connect(self._plot)
@@ -35,10 +36,11 @@ class RunCurves(QWidget):
         self._plot()
 
     def _plot(self) -> None:
-        if not (self.isVisible() and (card := self._trainer.card)):
+        if not self.isVisible():
             return
+        card = self._trainer.card
         for (measure, line), colour in zip(
-            self.lines.items(), theme.colours().series, strict=False
+            self.lines.items(), current_colours().series, strict=False
         ):
             x, y = curve(card, measure, "epochs")
             every = len(x) // MOST_POINTS + 1

@@ -1,57 +1,42 @@
 """A preset, and the settings that change it."""
 
-from collections.abc import Callable
+from itertools import zip_longest
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QPushButton, QWidget
 
 from digitpad.base.errors import SettingError
-from digitpad.model.card import ACTIVATION_NAMES, LOSS_NAMES, Recipe
+from digitpad.model.card import Recipe
+from digitpad.model.recipe import OPTIONS
 from digitpad.training.presets import (
     DEFAULT_PRESET,
     NO_SYNTHETIC,
     PRESET_SUMMARIES,
     PRESETS,
-    describe,
-    format_hidden,
+    SAMPLES,
+    SHARED_OPTIONS,
+    SYNTHETIC,
+    Ingredient,
+    changes,
     make_recipe,
-    parse_hidden,
 )
-from digitpad_gui import theme
-from digitpad_gui.trainer import Plan
+from digitpad_gui.base.spacing import GAP
+from digitpad_gui.base.text import capitalized
+from digitpad_gui.jobs.training import Plan
+from digitpad_gui.widgets import controls
 from digitpad_gui.widgets.banner import Banner
 from digitpad_gui.widgets.choice import Choice
 from digitpad_gui.widgets.choosers import choose_folder, choose_ink_file
-from digitpad_gui.widgets.pages import STRETCH, column, menu_button, row
+from digitpad_gui.widgets.controls import menu_button
+from digitpad_gui.widgets.layout import STRETCH, column, row
 
-# For each field of a recipe: its label, and what it does.
-WORDS = {
-    "epochs": ("Epochs", "Passes over the data"),
-    "lr": ("Rate", "The learning rate: how far each step moves the weights"),
-    "hidden": ("Hidden sizes", "Neurons in each hidden layer, or none for a linear classifier"),
-    "batch_size": ("Batch size", "Examples in each step"),
-    "momentum": ("Momentum", "How much of the last step carries on: at least 0 and below 1"),
-    "activation": ("Activation", "What bends each hidden neuron's sum"),
-    "seed": ("Seed", "The same seed gives the same model"),
-    "loss": ("Loss", "What training pushes down"),
-}
-PLACES = ("epochs", "lr", "hidden", "batch_size", "momentum", "activation", "seed", "", "loss")
-# Plain text, since a spin box would quietly turn a mistyped number into another one.
-PARSERS: dict[str, Callable[[str], object]] = {
-    "epochs": int,
-    "batch_size": int,
-    "seed": int,
-    "lr": float,
-    "momentum": float,
-    "hidden": parse_hidden,
-}
-OPTIONS = {"activation": ACTIVATION_NAMES, "loss": LOSS_NAMES}
-# These are the same in every preset, so a change to one outlasts the choice of another preset.
-KEPT = ("seed", "hidden", "activation", "loss")
 LONGEST_NAME = 18  # characters of a data set's name on its button
 
 
 class RecipeForm(QWidget):
+    opened = Signal(list)  # the file or folder to train on, if any
+
     def __init__(self) -> None:
         super().__init__()
         self.data: Path | None = None
@@ -59,13 +44,14 @@ class RecipeForm(QWidget):
         for chip, summary in zip(self.preset.chips, PRESET_SUMMARIES.values(), strict=True):
             chip.setToolTip(summary)
         self.preset.show_index(list(PRESETS).index(DEFAULT_PRESET))
-        self.summary = theme.caption()
+        self.summary = controls.caption()
         self.summary.setMinimumWidth(1)
         self.more = QPushButton("Settings")
         self.more.setCheckable(True)
         self.more.setToolTip("Change the recipe or the data")
-        self.fields = {key: QLineEdit() for key in PARSERS}
-        self.menus = {key: QComboBox() for key in OPTIONS}
+        # Plain text, since a spin box would quietly turn a mistyped number into another one.
+        self.fields = {key: QLineEdit() for key, option in OPTIONS.items() if not option.choices}
+        self.menus = {key: QComboBox() for key, option in OPTIONS.items() if option.choices}
         title = "Train on labelled digits"
         self.data_button = menu_button(
             "MNIST",
@@ -79,13 +65,8 @@ class RecipeForm(QWidget):
             },
         )
         self.data_button.setAccessibleName("Data to train on")
-        self.use_samples = QCheckBox("Include my samples")
-        self.use_samples.setChecked(True)
-        self.use_samples.setToolTip("Keeps what you have taught it. The classic preset never does.")
-        self.use_synthetic = QCheckBox("Synthetic handwriting")
-        self.use_synthetic.setChecked(True)
-        self.use_synthetic.setToolTip("Teaches it styles that MNIST lacks, and what is not a digit")
-        self.reset = theme.button(
+        self.use_samples, self.use_synthetic = _switch(SAMPLES), _switch(SYNTHETIC)
+        self.reset = controls.button(
             "Reset", "Go back to the preset and MNIST", self._reset, flat=True
         )
         self.problem = Banner("error")
@@ -100,12 +81,12 @@ class RecipeForm(QWidget):
 
         self.more.toggled.connect(self.settings.setVisible)
         self.use_synthetic.toggled.connect(self._check)
-        self.preset.chosen.connect(lambda: self._fill(keep=KEPT))
+        self.preset.chosen.connect(lambda: self._fill(keep=SHARED_OPTIONS))
         for field in self.fields.values():
             field.editingFinished.connect(self._check)
             field.textEdited.connect(self._check_if_wrong)
         for key, menu in self.menus.items():
-            menu.addItems(OPTIONS[key])
+            menu.addItems(OPTIONS[key].choices)
             menu.activated.connect(self._check)
         self._fill()
 
@@ -119,6 +100,7 @@ class RecipeForm(QWidget):
 
     def use_data(self, path: Path | None) -> None:
         self.data = path
+        self.opened.emit([path] if path else [])
         name = path.name if path else "MNIST"
         short = name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
         self.data_button.setText(short.replace("&", "&&"))  # one would mark a shortcut key
@@ -133,27 +115,31 @@ class RecipeForm(QWidget):
 
     def _grid(self) -> QGridLayout:
         grid = QGridLayout()
-        grid.setHorizontalSpacing(theme.GAP)
+        grid.setHorizontalSpacing(GAP)
         grid.setVerticalSpacing(4)
-        for place, key in enumerate(PLACES):
-            if key:
-                (name, tip), editor = WORDS[key], self._editor(key)
-                editor.setAccessibleName(name)
-                editor.setToolTip(tip)
-                line, pair = divmod(place, 3)
-                grid.addWidget(theme.label(name), line, 2 * pair)
-                grid.addWidget(editor, line, 2 * pair + 1)
-                grid.setColumnStretch(2 * pair + 1, 2 if pair == 2 else 1)
+        # Numbers fill two narrow columns, and the other options a wide one.
+        defaults = PRESETS[DEFAULT_PRESET]
+        numbers = [key for key in OPTIONS if isinstance(getattr(defaults, key), int | float)]
+        others = [key for key in OPTIONS if key not in numbers]
+        for line, keys in enumerate(zip_longest(numbers[::2], numbers[1::2], others)):
+            for pair, key in enumerate(keys):
+                if key:
+                    option, editor = OPTIONS[key], self._editor(key)
+                    editor.setAccessibleName(option.label)
+                    editor.setToolTip(capitalized(option.help))
+                    grid.addWidget(controls.label(option.label), line, 2 * pair)
+                    grid.addWidget(editor, line, 2 * pair + 1)
+                    grid.setColumnStretch(2 * pair + 1, 2 if pair == 2 else 1)
         return grid
 
     def _fill(self, keep: tuple[str, ...] = ()) -> None:
         recipe = PRESETS[self._preset]
-        for key in WORDS.keys() - keep:
+        for key in OPTIONS.keys() - keep:
             value = getattr(recipe, key)
             if key in self.menus:
                 self.menus[key].setCurrentText(value)
             else:
-                self.fields[key].setText(format_hidden(value) if key == "hidden" else str(value))
+                self.fields[key].setText(OPTIONS[key].format(value))
         for switch in self.use_samples, self.use_synthetic:
             switch.setEnabled(not recipe.is_classic)
         self._check()
@@ -170,30 +156,28 @@ class RecipeForm(QWidget):
             self._check()
 
     def _check(self) -> Recipe | None:
-        changes: dict[str, object] = {key: menu.currentText() for key, menu in self.menus.items()}
+        values: dict[str, object] = {key: menu.currentText() for key, menu in self.menus.items()}
         if not self.use_synthetic.isChecked():
-            changes.update(NO_SYNTHETIC)
+            values.update(NO_SYNTHETIC)
         problems = []
         for key, field in self.fields.items():
             try:
-                changes[key] = self._value(key, field.text())
+                values[key] = OPTIONS[key].parse(field.text())
             except SettingError as error:
-                problems.append(theme.sentence(str(error)))
-            field.setProperty("invalid", key not in changes)
+                problems.append(capitalized(str(error)))
+            field.setProperty("invalid", key not in values)
             field.style().polish(field)
         self.problem.say(problems[0] if problems else "")
-        recipe = make_recipe(self._preset, **changes)
-        altered = describe(recipe).split(", ")[1:] + ([f"on {self.data.name}"] if self.data else [])
+        recipe = make_recipe(self._preset, **values)
+        altered = changes(recipe) + ([f"on {self.data.name}"] if self.data else [])
         self.summary.setText(
             f"Changed: {', '.join(altered)}." if altered else PRESET_SUMMARIES[self._preset]
         )
         return None if problems else recipe
 
-    def _value(self, key: str, text: str) -> object:
-        try:
-            value = PARSERS[key](text)
-        except ValueError as error:
-            kind = "a whole number" if PARSERS[key] is int else "a number"
-            raise SettingError(f"{WORDS[key][0]} must be {kind}, not {text!r}") from error
-        make_recipe(self._preset, **{key: value})
-        return value
+
+def _switch(ingredient: Ingredient) -> QCheckBox:
+    switch = QCheckBox(ingredient.label)
+    switch.setChecked(True)
+    switch.setToolTip(f"{ingredient.help}. The classic preset never uses this.")
+    return switch

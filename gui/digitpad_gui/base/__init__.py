@@ -1,0 +1,1 @@
+"""What every part uses: the theme, wording and background tasks."""

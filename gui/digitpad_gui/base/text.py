@@ -1,0 +1,59 @@
+"""Numbers as a blackboard has them, counts, times and messages."""
+
+import html
+
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def fixed(value: float, places: int = 2, *, plus: bool = False) -> str:
+    return f"{value:{'+' * plus}z,.{places}f}".replace("-", "−")
+
+
+def tabular(value: float, places: int) -> str:
+    """For a narrow column, where a number in the hundreds has room for just one decimal."""
+    return fixed(value, places if abs(value) < 100 else 1)
+
+
+def amount(value: float) -> str:
+    """A positive number of any size, to four figures or more."""
+    if value == 0:
+        return "0"
+    if 1e-3 <= value < 1e6:
+        return f"{value:,.0f}" if value >= 999.95 else f"{value:#.4g}"
+    mantissa, exponent = f"{value:.3e}".split("e")
+    return f"{mantissa}×10{str(int(exponent)).translate(_RAISED)}"
+
+
+def percent(share: float, places: int = 2) -> str:
+    return f"{100 * share:.{places}f}%"
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {plural(count, thing)}"
+
+
+def plural(count: int, thing: str) -> str:
+    return thing if count == 1 else f"{thing}s"
+
+
+def plain_tooltip(text: str) -> str:
+    """Tooltips guess whether they hold markup; this one shows `text` as it is."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
+
+
+def capitalized(message: str) -> str:
+    """Core's messages begin in lower case, to follow "error: ". A file's name keeps its case."""
+    first = message.partition(" ")[0]
+    return message[:1].upper() + message[1:] if first.isalpha() else message
+
+
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(max(round(seconds), 1), 60)
+    if minutes >= 60:
+        return f"{minutes // 60} h {minutes % 60} min"
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+
+
+def short_percent(probability: float) -> str:
+    text = f"{probability:.1%}"
+    return {"0.0%": "0%", "100.0%": "100%"}.get(text, text)

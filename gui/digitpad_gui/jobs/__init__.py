@@ -1,0 +1,1 @@
+"""Background work: training, teaching, reading pictures and saving files."""

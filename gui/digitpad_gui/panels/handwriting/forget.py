@@ -1,0 +1,62 @@
+"""The question before the user's writing is forgotten."""
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTreeView, QWidget
+
+from digitpad.store.library import Entry
+from digitpad_gui.base.spacing import MARGIN
+from digitpad_gui.jobs.forgetting import Forgetter
+from digitpad_gui.state.model_list import NAME, ModelList, TickedModels
+from digitpad_gui.widgets import controls
+from digitpad_gui.widgets.choosers import DELETE_ON_CLOSE
+from digitpad_gui.widgets.layout import column
+
+WIDTH = 480  # pixels
+ERASING = (
+    "Every saved sample will be erased from this computer, and any learning that is under way"
+    " will stop. This cannot be undone. Files that you exported are not touched."
+)
+HOLDERS = (
+    "These models have learned from your writing. Those that teaching made go with it;"
+    " tick any others that should be deleted too."
+)
+
+
+def ask_to_forget(parent: QWidget, models: ModelList, forgetter: Forgetter) -> None:
+    def open_dialog(holders: list[Entry]) -> None:
+        dialog = ForgetDialog(parent, models, holders)
+        dialog.accepted.connect(lambda: forgetter.forget(dialog.ticked))
+        dialog.open()
+
+    forgetter.find_holders(open_dialog)
+
+
+class ForgetDialog(QDialog):
+    def __init__(self, parent: QWidget, models: ModelList, holders: list[Entry]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Forget my writing")
+        self.setAttribute(DELETE_ON_CLOSE)
+        ids = {entry.id for entry in holders}
+        self._personal = {entry.id for entry in holders if entry.is_personal}
+        self.ticked = set(self._personal)
+        self._rows = TickedModels(models, lambda entry: entry.id in ids, self.ticked)
+        self._rows.toggled.connect(self._toggle)
+        self.table = QTreeView(rootIsDecorated=False, headerHidden=True)
+        self.table.setAccessibleName("Models to delete")
+        self.table.setModel(self._rows)
+        self.table.setAllColumnsShowFocus(True)
+        for other in range(NAME + 1, models.columnCount()):
+            self.table.hideColumn(other)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.forget = buttons.addButton("Forget", QDialogButtonBox.ButtonRole.DestructiveRole)
+        self.forget.setAutoDefault(False)
+        self.forget.clicked.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        words = HOLDERS if holders else "No model in your library has learned from it so far."
+        texts = (controls.label(text, wrap=True) for text in (ERASING, words))
+        column(self, *texts, self.table, buttons, margin=MARGIN)
+        self.table.setVisible(bool(holders))
+        self.resize(WIDTH, self.heightForWidth(WIDTH))
+        buttons.button(QDialogButtonBox.StandardButton.Cancel).setFocus()
+
+    def _toggle(self, model_id: str) -> None:
+        self.ticked ^= {model_id} - self._personal

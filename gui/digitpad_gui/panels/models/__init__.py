@@ -1,0 +1,1 @@
+"""Choosing, renaming, deleting and saving models."""

@@ -1,0 +1,1 @@
+"""The left side of the window: the ink, and what the network makes of it."""

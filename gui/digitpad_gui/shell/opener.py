@@ -1,0 +1,70 @@
+"""Whatever is opened, dropped or pasted goes to the part that can read it."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QWidget
+
+from digitpad.ink.folders import SUFFIXES
+from digitpad.model.modelfile import MODEL
+from digitpad_gui.jobs.pictures import PictureReader
+from digitpad_gui.state.library import LibraryState
+from digitpad_gui.state.notices import Notices
+from digitpad_gui.widgets.choosers import choose_files, choose_folder
+
+_PATTERNS = " ".join(f"*{suffix}" for suffix in SUFFIXES)
+PICTURES = f"Pictures, PDFs and ink files ({_PATTERNS});;All files (*)"
+MODELS = f"Digitpad models (*{MODEL.suffix});;All files (*)"
+
+
+class Opener:
+    def __init__(
+        self, parent: QWidget, pictures: PictureReader, library: LibraryState, notices: Notices
+    ) -> None:
+        self._parent, self._notices = parent, notices
+        self._pictures, self._library = pictures, library
+        self._folder = ""  # where the last files were
+
+    def ask_for_pictures(self) -> None:
+        choose_files(self._parent, "Open pictures", PICTURES, self._folder, self.open_paths)
+
+    def ask_for_folder(self) -> None:
+        choose_folder(self._parent, "Open a folder", lambda path: self.open_paths([path]))
+
+    def ask_for_models(self) -> None:
+        choose_files(self._parent, "Open a model", MODELS, self._folder, self._open_models)
+
+    def open_paths(self, paths: list[Path]) -> None:
+        models = [path for path in paths if path.suffix.lower() == MODEL.suffix]
+        self._open_models(models)
+        if others := [path for path in paths if path not in models]:
+            self._folder = str(others[0].parent)
+            self._pictures.open_files(others)
+
+    def paste(self) -> None:
+        if not self.open_data(QApplication.clipboard().mimeData()):
+            self._notices.say("There is no picture on the clipboard.")
+
+    def can_open(self, data: QMimeData | None) -> bool:
+        return data is not None and (data.hasImage() or bool(_paths_in(data)))
+
+    def open_data(self, data: QMimeData) -> bool:
+        """A file comes first: beside a copied file, the image may be only its icon."""
+        if not self.can_open(data):
+            return False
+        if paths := _paths_in(data):
+            self.open_paths(paths)
+        elif isinstance(image := data.imageData(), QImage) and not image.isNull():
+            self._pictures.open_image(image)
+        else:
+            return False
+        return True
+
+    def _open_models(self, paths: list[Path]) -> None:
+        for path in paths:
+            self._library.open_file(path)
+
+
+def _paths_in(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

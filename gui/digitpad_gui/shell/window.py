@@ -1,0 +1,126 @@
+"""The main window: it places the panels, and remembers its size and theme."""
+
+from contextlib import suppress
+from enum import StrEnum
+
+from PySide6.QtCore import QByteArray, QEvent, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShortcut
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QTabWidget, QWidget
+
+from digitpad.base.errors import DigitpadError
+from digitpad.store.settings import load_settings, update_settings
+from digitpad_gui.base import style
+from digitpad_gui.base.spacing import MARGIN
+from digitpad_gui.panels.models.bar import ModelBar
+from digitpad_gui.panels.pad.panel import PadPanel
+from digitpad_gui.shell.opener import Opener
+from digitpad_gui.state.ink import Mode
+from digitpad_gui.widgets.banner import NoticeStack
+from digitpad_gui.widgets.layout import column
+
+FIRST_SIZE = QSize(1272, 688)  # with its frame and title bar, this fits 1280x720
+NOTICE_LINE = 9  # lines of text from the top: over a tab's caption, and clear of its controls
+SHARES = [530, 710]  # of the width, for the pad's side and the tabs'
+NOTICE_WIDTH = 640
+
+
+class Tab(StrEnum):
+    TRAINING = "Training"
+    EXPLAIN = "Explain"
+    EVALUATE = "Evaluate"
+    COMPARE = "Compare"
+    HANDWRITING = "My handwriting"
+
+
+class Window(QMainWindow):
+    """It starts empty, so that menus and dialogs can belong to it, and is then given its panels."""
+
+    closing = Signal()
+    widened = Signal(bool)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowTitle("Digitpad")
+        self._remembered: dict[str, str] = {}
+        with suppress(DigitpadError):  # the library says so, when it looks for the active model
+            self._remembered = load_settings().window
+        self.set_theme(self._remembered.get("theme", "system"))
+        self.notice_stack = NoticeStack(self)
+        self.tabs = QTabWidget()
+        self.tabs.setObjectName("tabs")
+        self.tabs.setAccessibleName("Tabs")
+        QShortcut(Qt.Key.Key_Escape, self, self.notice_stack.dismiss)
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
+
+    def place(self, pad_panel: PadPanel, model_bar: ModelBar, tabs: dict[Tab, QWidget]) -> None:
+        self._pad_panel, self._model_bar = pad_panel, model_bar
+        for tab in Tab:
+            self.tabs.addTab(tabs[tab], tab.value)
+        self._right = QWidget()
+        self._right_column = column(self._right, model_bar, self.tabs)
+        self._right_column.setSpacing(2)
+        splitter = QSplitter(childrenCollapsible=False, handleWidth=MARGIN)
+        splitter.addWidget(pad_panel)
+        splitter.addWidget(self._right)
+        splitter.setSizes(SHARES)
+        self.setCentralWidget(QWidget())
+        column(self.centralWidget(), splitter).setContentsMargins(MARGIN, 4, MARGIN, 10)
+        geometry = self._remembered.get("geometry", "").encode()
+        if not self.restoreGeometry(QByteArray.fromBase64(geometry)):
+            self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize()))
+        pad_panel.views.pads[Mode.DIGIT].setFocus()
+
+    def send_drops_to(self, opener: Opener) -> None:
+        self._opener = opener
+        self.setAcceptDrops(True)
+
+    def show_tab(self, tab: Tab) -> None:
+        if self._right.isHidden():
+            self.toggle_wide()
+        self.tabs.setCurrentIndex(list(Tab).index(tab))
+
+    def set_theme(self, name: str) -> None:
+        self.theme = name if name in style.SCHEMES else "system"
+        style.apply(self.theme)
+
+    def toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def toggle_wide(self) -> None:
+        """Without the tabs, the pad's side has the whole window, as a projector wants it."""
+        is_wide = not self._right.isHidden()
+        if is_wide:
+            self._pad_panel.top_row.addWidget(self._model_bar)
+        else:
+            self._right_column.insertWidget(0, self._model_bar)
+        self._right.setVisible(not is_wide)
+        self.widened.emit(is_wide)
+
+    def resizeEvent(self, event: QEvent) -> None:
+        width = min(NOTICE_WIDTH, self.width() // 2)
+        margin = 2 * MARGIN
+        top = NOTICE_LINE * self.fontMetrics().height()
+        self.notice_stack.place(
+            QRect(self.width() - width - margin, top, width, self.height() - top)
+        )
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self._opener.can_open(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the user's file
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if self._opener.open_data(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        geometry = bytes(self.saveGeometry().toBase64().data()).decode()
+        self.hide()  # at once, though a task may take a moment to end
+        self.closing.emit()
+        with suppress(DigitpadError):  # a size that cannot be saved must not block leaving
+            update_settings(window={"geometry": geometry, "theme": self.theme})
+
+    def _follow_system_theme(self) -> None:
+        if self.theme == "system":
+            style.apply(self.theme)

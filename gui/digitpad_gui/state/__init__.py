@@ -1,0 +1,1 @@
+"""Small objects with signals. Panels show them and ask them for changes."""

@@ -1,0 +1,65 @@
+"""Labels and buttons, in the window's style."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QPalette
+from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QToolButton, QWidget
+
+from digitpad_gui.base import fonts
+
+SPIN_BOX_FRAME = 44  # pixels of padding and arrows
+
+
+def label(text: str = "", *, scale: float = 1.0, bold: bool = False, wrap: bool = False) -> QLabel:
+    """A label that never takes its text for markup, so it can show users' names and paths."""
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setFont(fonts.font(scale, bold=bold))
+    return widget
+
+
+def caption(text: str = "", *, wrap: bool = True) -> QLabel:
+    """A quiet sentence that says what a view shows."""
+    widget = label(text, scale=0.92, wrap=wrap)
+    widget.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    return widget
+
+
+def button(
+    text: str, tip: str, on_click: Callable[[], object], *, flat: bool = False
+) -> QPushButton:
+    widget = QPushButton(text, flat=flat, autoDefault=False)
+    widget.setToolTip(tip)
+    widget.clicked.connect(lambda: on_click())
+    return widget
+
+
+def sentence() -> QLabel:
+    """A wrapping label that a long name or path cannot widen."""
+    widget = label(wrap=True)
+    widget.setMinimumWidth(1)
+    return widget
+
+
+def fit_to(spin_box: QWidget, longest: str) -> None:
+    """Under a style sheet, a spin box asks for room for its arrows twice over."""
+    spin_box.setFixedWidth(spin_box.fontMetrics().horizontalAdvance(longest) + SPIN_BOX_FRAME)
+
+
+def menu_button(text: str, tip: str, actions: dict[str, Callable[[], object]]) -> QPushButton:
+    button = QPushButton(text)
+    button.setToolTip(tip)
+    menu = QMenu(button)
+    for name, action in actions.items():
+        menu.addAction(name, action)
+    button.setMenu(menu)
+    return button
+
+
+def tool_button(action: QAction) -> QToolButton:
+    """It takes the focus only from the Tab key, so that the pad keeps its own keys."""
+    button = QToolButton()
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.setDefaultAction(action)
+    button.setAccessibleName(action.iconText())
+    return button

@@ -1,0 +1,86 @@
+import csv
+
+import pytest
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from digitpad.store.library import Library
+from digitpad_gui.base.colours import current_colours
+from digitpad_gui.panels.compare.runs import MOST_RUNS
+from digitpad_gui.shell.window import FIRST_SIZE
+from driver import click, open_tab
+from views import answer_dialog, pick
+
+MARKUP = "<b>=deep</b>"
+
+
+@pytest.fixture
+def panel(window, use_model, tiny_model, linear_model):
+    use_model(tiny_model, name=MARKUP)
+    use_model(linear_model, name="linear")
+    window.resize(FIRST_SIZE)
+    return open_tab(window, "Compare")
+
+
+def plotted(panel):
+    return {item.name(): item for item in panel.curves.plotItem.listDataItems() if item.name()}
+
+
+def test_runs_are_listed_newest_first_and_their_curves_overlaid(panel, linear_model):
+    row = [panel.runs.model().index(0, column).data() for column in range(4)]
+    assert row[0] == "linear"
+    assert "hinge" in row[1]
+    assert row[3] == f"{linear_model.card.accuracy:.2%}"
+    assert set(plotted(panel)) == {"linear", "&lt;b&gt;=deep&lt;/b&gt;"}
+    assert "different losses" in panel.advice.text()
+    click(panel.measure.chips[1])
+    assert plotted(panel)["linear"].yData[0] == pytest.approx(100 * linear_model.card.accuracy)
+    assert panel.verticalScrollBar().maximum() == 0
+
+
+def test_a_run_is_unticked_by_keyboard_and_a_deleted_one_goes(window, panel, idle):
+    panel.runs.setFocus()
+    for key in Qt.Key.Key_Home, Qt.Key.Key_Space:
+        QTest.keyClick(panel.runs, key)
+    assert "linear" not in plotted(panel)
+    window.library.delete(["1"])
+    idle()
+    assert not plotted(panel)
+    assert not panel.export.isEnabled()
+
+
+def test_the_built_in_run_stands_in_until_there_is_another(window, use_model, tiny_model):
+    panel = open_tab(window, "Compare")
+    assert set(plotted(panel)) == {"Built-in"}
+    use_model(tiny_model, name="mine")
+    assert set(plotted(panel)) == {"mine"}
+
+
+def test_the_newest_runs_take_over_when_the_colours_run_out(panel, use_model, tiny_model):
+    ids = [use_model(tiny_model) for _ in range(MOST_RUNS)]
+    assert {entry.id for _, entry in panel.runs.ticked} == set(ids)
+    assert [slot for slot, _ in panel.runs.ticked] == list(range(MOST_RUNS))
+
+
+def test_the_plot_and_the_history_can_be_exported(window, panel, idle, tmp_path):
+    for kind in "PNG", "CSV":
+        pick(panel.export, kind)
+        answer_dialog(window, tmp_path / "runs")
+        idle()
+    with Image.open(tmp_path / "runs.png") as picture:
+        assert picture.width > 2 * panel.curves.width()
+        second_run = current_colours().series[1].toTuple()[:3]
+        assert second_run in {colour for _, colour in picture.getcolors(2**24)}
+    with (tmp_path / "runs.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = {row["model"]: row for row in csv.DictReader(file)}
+    assert float(rows["linear"]["test_accuracy"]) == Library().find("linear").card.accuracy
+    assert MARKUP in rows
+
+
+def test_an_export_that_fails_says_where(window, panel, idle, tmp_path):
+    pick(panel.export, "CSV")
+    answer_dialog(window, tmp_path / "gone" / "runs.csv")
+    idle()
+    assert "gone" in window.notice_stack.texts[-1]
+    assert not window.notice_stack.texts[-1].startswith("Saved")

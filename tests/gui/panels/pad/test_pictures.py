@@ -1,0 +1,176 @@
+import json
+
+import pytest
+from PIL import Image, ImageDraw
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from digitpad_gui.shell.window import FIRST_SIZE
+from driver import LEFT, press
+from handwriting import DIGITS, placed
+from views import answer_dialog
+
+
+def written(text):
+    image = Image.new("RGB", (600, 240), "white")
+    for place, digit in enumerate(text):
+        for stroke in placed(DIGITS[int(digit)], 60 + 95 * place, 70):
+            ImageDraw.Draw(image).line(list(map(tuple, stroke)), "navy", 8, "curve")
+    return image
+
+
+@pytest.fixture
+def picture(tmp_path):
+    written("352").save(tmp_path / "<b>число.png")
+    return tmp_path / "<b>число.png"
+
+
+@pytest.fixture
+def show(window, idle):
+    def show(*paths):
+        window.opener.open_paths(list(paths))
+        idle()
+        return window.pad_panel.transcript.text.toPlainText()
+
+    return show
+
+
+def test_an_opened_picture_is_boxed_and_a_click_picks_a_digit(window, picture, idle):
+    press(window, "Ctrl+O")
+    answer_dialog(window, picture)
+    idle()
+    view, transcript = window.pad_panel.views.picture, window.pad_panel.transcript
+    assert view.isVisible() and transcript.text.toPlainText() == "352"
+    assert transcript.page_label.text() == picture.name
+    QTest.mouseClick(view, LEFT, pos=view.pixels_of(view.tags[2]).center().toPoint())
+    assert window.pad_panel.answer.answer.text == "2"
+
+
+def test_a_dropped_file_is_read_and_never_moved(window, picture, idle):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(picture)])
+    offered = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
+    for kind in QDragEnterEvent, QDropEvent:
+        event = kind(QPointF(90, 90), offered, data, LEFT, Qt.KeyboardModifier.ShiftModifier)
+        QApplication.sendEvent(window, event)
+        assert event.isAccepted() and event.dropAction() == Qt.DropAction.CopyAction
+    idle()
+    assert window.reading.current.text == "352"
+
+
+def test_a_pasted_picture_is_read_and_pasted_text_is_refused(window, picture, idle):
+    QApplication.clipboard().setImage(QImage(picture))
+    press(window, "Ctrl+V")
+    idle()
+    QApplication.clipboard().setText("hello")
+    press(window, "Ctrl+V")
+    assert window.reading.current.text == "352"
+    assert window.notice_stack.texts == ["There is no picture on the clipboard."]
+
+
+@pytest.mark.parametrize("content", [None, b"", b"no picture"])
+def test_a_bad_file_is_named_and_the_window_keeps_what_it_showed(window, show, picture, content):
+    bad = picture.with_name("bad.png")
+    if content is not None:
+        bad.write_bytes(content)
+    show(picture)
+    assert show(bad) == "352"
+    [notice] = window.notice_stack.texts
+    assert str(bad) in notice
+
+
+def test_pages_folders_and_ink_files_can_be_leafed_through(window, show, tmp_path):
+    folder = tmp_path / "scans"
+    folder.mkdir()
+    written("4").save(folder / "2.tif", save_all=True, append_images=[written("75")])
+    (folder / "3.png").write_bytes(b"broken")
+    (folder / "10.jsonl").write_text(json.dumps({"strokes": placed(DIGITS[6], -5e3, 9e3, 40)}))
+    texts = [show(folder)]
+    for _ in range(3):
+        press(window, "PgDown")
+        texts.append(window.reading.current.text)
+    assert texts == ["4", "75", "6", "6"] and len(window.notice_stack.texts) == 1
+    view = window.pad_panel.views.picture
+    assert view.rect().toRectF().contains(view.pixels_of(view.tags[0]))
+
+
+def test_small_writing_on_a_page_is_zoomed_in_on_and_can_be_zoomed_out(window, show, tmp_path):
+    page = Image.new("RGB", (1400, 2000), "white")
+    page.paste(written("352"), (700, 100))
+    page.save(tmp_path / "page.png")
+    assert show(tmp_path / "page.png") == "352"
+    view = window.pad_panel.views.picture
+    for zoom_key, heights in ("x", (40, 100)), ("-", (10, 25)), ("+", (100, 400)):
+        QTest.keyClicks(view, zoom_key * 20)
+        press(window, "Right")
+        box = view.pixels_of(view.tags[view.selected])
+        assert heights[0] < box.height() < heights[1] and view.rect().toRectF().intersects(box)
+    QTest.wheelEvent(window.windowHandle(), view.mapTo(window, QPointF(99, 99)), QPoint(0, -120))
+    assert view.pixels_of(view.tags[view.selected]).height() < 0.9 * box.height()
+
+
+def test_a_blank_picture_says_that_it_has_no_handwriting(window, show, tmp_path):
+    written("").save(tmp_path / "blank.jpg")
+    assert show(tmp_path / "blank.jpg") == ""
+    assert window.pad_panel.transcript.text.placeholderText() == "No handwriting was found"
+
+
+def test_too_many_pictures_are_cut_short_with_a_notice(window, show, picture, monkeypatch):
+    monkeypatch.setattr("digitpad_gui.jobs.pictures.MAX_PICTURES", 2)
+    show(picture, picture, picture)
+    assert len(window.ink.pictures) == 2 and "first 2" in window.notice_stack.texts[0]
+
+
+def test_the_file_menu_opens_a_folder(window, picture, idle):
+    window.file_menu.open_folder.trigger()
+    answer_dialog(window, picture.parent)
+    idle()
+    assert window.pad_panel.transcript.text.toPlainText() == "352"
+
+
+def test_what_a_folder_held_besides_and_what_failed_are_counted_in_one_notice(
+    window, show, picture
+):
+    for name in "a.docx", "b.docx", *(f"bad{number}.png" for number in range(5)):
+        picture.with_name(name).write_text("no picture")
+    assert show(picture.parent) == "352"
+    [notice] = window.notice_stack.texts
+    assert "Passed over 2 files" in notice and "5 inputs could not be read" in notice
+
+
+def test_a_pdf_is_opened_page_by_page(window, show, tmp_path):
+    written("352").save(tmp_path / "scan.pdf", save_all=True, append_images=[written("70")])
+    assert show(tmp_path / "scan.pdf") == "352"
+    press(window, "PgDown")
+    assert window.reading.current.text == "70"
+
+
+def test_a_picture_shows_its_own_reading_and_is_read_again_by_another_model(
+    window, show, picture, use_model, tiny_model, idle
+):
+    def probabilities(reading):
+        return [digit.probabilities for digit in reading.digits]
+
+    window.resize(FIRST_SIZE)
+    show(picture, picture)
+    assert window.reading.current is window.ink.picture.reading
+    view = window.pad_panel.views.picture
+    QTest.keyClicks(view, "++")
+    zoom = view.placement
+    use_model(tiny_model)
+    expected = probabilities(window.model.recognizer.read(picture))
+    assert probabilities(window.reading.current) == expected and view.placement == zoom
+    press(window, "PgDown")
+    idle()
+    assert probabilities(window.reading.current) == expected
+
+
+def test_a_picture_that_is_gone_keeps_its_reading_and_says_whose_it_is(
+    window, show, picture, use_model, tiny_model
+):
+    show(picture)
+    picture.unlink()
+    use_model(tiny_model)
+    assert window.reading.current.text == "352" and "model before" in window.notice_stack.texts[0]
