@@ -59,6 +59,23 @@ def test_points_commas_and_minus_signs_are_read_as_written(recognizer, text, sla
     assert recognizer.read(sheared(written(text, gap=18), slant)).text == text
 
 
+@pytest.mark.parametrize(
+    ("ink", "text"),
+    [
+        ([[86, 92], [84, 120], [72, 155]], "2,5"),
+        (arc(85, 94, 8, 8, 0, 400), "2.5"),
+        ([[84, 48], [86, 50]], "2?5"),
+    ],
+    ids=["long comma", "point as a ring", "raised dot"],
+)
+def test_small_ink_is_a_sign_only_by_its_shape_and_place(recognizer, ink, text):
+    assert recognizer.read([*written("25", gap=48), ink]).text == text
+
+
+def test_a_small_1_in_the_next_row_is_no_comma(recognizer):
+    assert recognizer.read([*written("25"), *placed(DIGITS[1], 60, 140, 0.7)]).text == "25\n1"
+
+
 def test_a_letter_among_digits_is_marked(recognizer):
     assert (
         recognizer.read([*DIGITS[2], *placed(LETTER_W, 90), *placed(DIGITS[3], 220)]).text == "2?3"

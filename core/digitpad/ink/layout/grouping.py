@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from digitpad.ink.framing import Frames
 from digitpad.ink.layout.pieces import Bounds, Piece
-from digitpad.ink.layout.rows import Row
+from digitpad.ink.layout.rows import COMMA_HEIGHT, Row
 from digitpad.ink.layout.signs import which_sign
 
 Scorer = Callable[[Frames], NDArray[np.floating]]  # frames [n, 28, 28] to probabilities [n, 10]
@@ -36,7 +36,7 @@ WIDEST = 2.2
 # two. The upper one keeps a letter from being broken up into strokes that read as 1s.
 DOUBT_COST, SLIGHT_DOUBT, FULL_DOUBT = 0.65, 0.01, 0.5
 SIGN_HEIGHT = 0.33  # lower ink cannot be a digit of this row
-COMMA_HEIGHT, COMMA_DROP = 0.75, 0.15  # nor can ink this low that starts so far below the middle
+COMMA_DROP = 0.15  # nor can ink of a comma's height that starts so far below the middle
 POINT_WIDTH = 0.25  # a point or a comma is narrower
 POINT_INSET = 0.15  # and lies no deeper than this under a digit,
 DOT = 0.17  # or twice as deep if it is smaller than this
@@ -138,8 +138,10 @@ def _bond(a: Piece, b: Piece, height: float, distance: Distance) -> float:
 def _is_at_foot(small: Bounds, digit: Bounds) -> bool:
     """Placed like a point or a comma, which often tucks under a leaning digit."""
     # Ink wholly below a digit is more likely the end of its stroke, where the pen skipped.
-    is_low = 0 < digit.bottom - small.top < SIGN_HEIGHT * digit.height
-    return is_low and max(small.width, small.height / 2) < POINT_WIDTH * digit.height
+    lowest = -COMMA_DROP * digit.height if small.x > digit.right else 0
+    is_low = lowest < digit.bottom - small.top < SIGN_HEIGHT * digit.height
+    is_narrow = small.width < POINT_WIDTH * digit.height
+    return is_low and is_narrow and small.height < COMMA_HEIGHT * digit.height
 
 
 def _is_compact(a: Piece, b: Piece, height: float) -> bool:

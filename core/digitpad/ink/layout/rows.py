@@ -17,6 +17,8 @@ SLOPE_LINKS = 3  # fewer neighbours in line than this may be chance
 SLOPE_AGREEMENT = 0.25  # how far most links may lie from their median slope
 DRIFT_COST = 3.0  # a step up or down counts as this many steps along the row
 REACH_ACROSS, REACH_DOWN = 2.0, 0.45  # how far from its row a short piece may lie
+COMMA_HEIGHT, COMMA_WIDTH = 0.75, 0.35  # the largest comma
+COMMA_START, COMMA_REACH = 0.25, 0.6  # how far from a digit's lower right corner it starts
 LONE_PIECES = 5  # a digit is seldom written in more
 LONE_GAP = 0.12  # of the whole: stacked pieces nearer than this are halves of one digit
 CAP_GAP = 0.35  # the same for the floating cap of a 5
@@ -68,6 +70,7 @@ def _tallest_rows[P: Piece](pieces: list[P]) -> tuple[list[Row[P]], list[P]]:
     x, y, heights = (left + right) / 2, (top + bottom) / 2, bottom - top
     height = typical(heights.tolist())
     tall = np.flatnonzero(heights >= TALL * height)
+    tall = tall[[not _hangs_like_a_comma(pieces[index], pieces, height) for index in tall]]
     slope = _slope(x[tall], y[tall], height)
     y = y - slope * x
     row_of = np.full(len(pieces), -1)
@@ -86,6 +89,20 @@ def _tallest_rows[P: Piece](pieces: list[P]) -> tuple[list[Row[P]], list[P]]:
         members.setdefault(row, []).append(piece)
     strays = members.pop(-1, [])
     return [_row(row, slope) for row in members.values()], strays
+
+
+def _hangs_like_a_comma(piece: Piece, pieces: Sequence[Piece], height: float) -> bool:
+    """A long comma is as tall as a small 1, but starts at the foot of a taller neighbour."""
+    own = piece.bounds
+    if own.height > COMMA_HEIGHT * height or own.width > COMMA_WIDTH * height:
+        return False
+    return any(
+        other.height > COMMA_HEIGHT * height
+        and abs(own.top - other.bottom) < COMMA_START * other.height
+        and abs(own.x - other.right) < COMMA_REACH * height
+        and own.right > other.right
+        for other in (neighbour.bounds for neighbour in pieces)
+    )
 
 
 def _slope(x: NDArray[np.float64], y: NDArray[np.float64], height: float) -> float:
