@@ -6,7 +6,8 @@ from dataclasses import replace
 import torch
 
 from digitpad.base.errors import DigitpadError
-from digitpad.data.datasets import Dataset, load_mnist
+from digitpad.data.datasets import Examples, load_mnist
+from digitpad.data.overlap import already_learned, among
 from digitpad.model.card import PERSONAL_NAME
 from digitpad.model.modelfile import Model
 from digitpad.model.recipe import Recipe
@@ -28,20 +29,31 @@ def adapt(
 ) -> Generator[Event, None, Model]:
     """A new model that has also learned `samples`. Nothing is saved."""
     recipe, chosen = _recipe(parent.card.recipe), choose_device(device)
+    mnist = load_mnist()
+    test = _unlearned(mnist.test, parent, samples)
     with memory_errors():
-        replayed = _replayed(parent, chosen)
-        model = yield from train(recipe, replayed, chosen, samples=samples, parent=parent)
-    if not model.card.samples:
-        raise DigitpadError("these are MNIST's test digits, and learning them would spoil the test")
+        dataset = replace(mnist, train=_replayed(mnist.train, parent, chosen), test=test)
+        model = yield from train(recipe, dataset, chosen, samples=samples, parent=parent)
     return model.with_card(name=PERSONAL_NAME)
 
 
-def _replayed(parent: Model, device: torch.device) -> Dataset:
+def _unlearned(test: Examples, parent: Model, samples: list[Sample]) -> Examples:
+    """The test set, less any of its digits that the user has had the model learn."""
+    learned = among(test, Examples.of(samples))
+    if (before := already_learned(parent.card, test)) is not None:
+        learned |= before
+    if learned.all():
+        raise DigitpadError(f"learning all of {test.name} would leave nothing to test on")
+    if not learned.any():
+        return test
+    return replace(test.take(~learned), name=f"{test.name}, less {learned.sum():,} that it learned")
+
+
+def _replayed(digits: Examples, parent: Model, device: torch.device) -> Examples:
     """The digits nearest the parent's borders, which are the first that it would forget."""
-    mnist = load_mnist()
-    logits = logits_of(MLP.of(parent).to(device), mnist.train.frames[:CANDIDATES])
+    logits = logits_of(MLP.of(parent).to(device), digits.frames[:CANDIDATES])
     confidences = (logits / parent.card.temperature).softmax(dim=1).amax(dim=1).numpy()
-    return replace(mnist, train=mnist.train.take(confidences.argsort()[:REPLAYED_MNIST]))
+    return digits.take(confidences.argsort()[:REPLAYED_MNIST])
 
 
 def _recipe(parents: Recipe) -> Recipe:

@@ -1,18 +1,23 @@
 """Telling when a run has gone wrong, and why."""
 
+import math
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from digitpad.base.errors import DigitpadError
 from digitpad.base.progress import Note
-from digitpad.model.recipe import Recipe
+from digitpad.model.recipe import Loss, Recipe
 from digitpad.training.network import MLP
 from digitpad.training.presets import PRESETS
 
-EXPLODED = 1000.0  # guessing costs under 10 with any of the losses
+# What it costs to give every digit the same answer: ln 10, nine margins, and ten sigmoids at 0.1.
+GUESSING: dict[Loss, float] = {"cross-entropy": 2.3, "hinge": 9.0, "one-vs-rest": 3.25}
+EXPLODED = 1000.0
 # A loss that jumps to this many times its start can leave every unit dead, and then falls back to
 # the cost of guessing. A run that is only slow stays within a few percent of its start.
 JUMP = 2.0
+STEADY = 64  # examples, over which a mean loss no longer doubles by chance
+HIGH_RATE = 10  # times the preset's; beyond it, a still higher rate is bad advice
 USEFUL = 0.5  # below this accuracy a model is wrong more often than right
 VANISHED = 30.0  # the last layer's gradient over the first's; in a healthy network it is under 10
 
@@ -40,17 +45,18 @@ def diagnose(
     """Say why a finished run from scratch is useless, if it is. Raises if its loss diverged."""
     if not is_useless(accuracy):
         return
-    tenth = max(len(losses) // 10, 1)
-    start, end = losses[0], fmean(losses[-tenth:])
+    span = min(math.ceil(STEADY / recipe.batch_size), len(losses))
+    means = [fmean(losses[at : at + span]) for at in range(0, len(losses) - span + 1, span)]
+    end = fmean(means[-max(len(means) // 10, 1) :])
     gradients = [layer.weight.grad for layer in network.linears]
     sizes = [float(gradient.abs().mean()) for gradient in gradients if gradient is not None]
     ratio = sizes[-1] / (sizes[0] + 1e-30)
-    if end < start / JUMP:
+    if end < GUESSING[recipe.loss] / 2:
         advice = (
             "The loss fell, but the test digits are read badly. Check that the labels are right, "
             "and that the test part is like the training part."
         )
-    elif max(losses) > JUMP * start:
+    elif max(means) > JUMP * means[0]:
         raise diverged(recipe)
     elif recipe.activation == "sigmoid" and recipe.optimizer == "sgd" and ratio > VANISHED:
         advice = (
@@ -58,6 +64,8 @@ def diagnose(
             f"most a quarter of it, so the first layer's is {ratio:,.0f} "
             "times smaller than the last's. Try ReLU, fewer layers or the quick preset."
         )
+    elif recipe.lr > HIGH_RATE * PRESETS.get(recipe.preset, recipe).lr:
+        advice = "The network learned too little. Try a lower rate, more epochs or wider layers."
     else:
         advice = (
             "The network learned too little. Try more epochs, a smaller batch, a higher "

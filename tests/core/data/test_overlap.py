@@ -9,7 +9,7 @@ import re
 import numpy as np
 import pytest
 
-from digitpad import DigitpadError, Recognizer
+from digitpad import Recognizer
 from digitpad.data.datasets import Examples, mnist_test_set
 from digitpad.data.overlap import already_learned, among
 from digitpad.data.own_data import load_dataset, load_samples
@@ -64,9 +64,12 @@ def test_the_built_in_model_is_known_to_have_learned_mnists_training_set(recogni
     assert not already_learned(recognizer.model.card, renamed).any()
 
 
-def test_test_digits_are_not_learned_as_samples(tiny_model):
-    with pytest.raises(DigitpadError, match="would spoil the test"):
-        drain(adapt(tiny_model, [Sample(7, mnist_test_set().frames[0])]))
+def test_test_digits_that_a_model_was_taught_no_longer_test_it(tiny_model):
+    test = mnist_test_set()
+    _, child = drain(adapt(tiny_model, [Sample(7, test.frames[0])]))
+    _, grandchild = drain(adapt(child, [Sample(2, test.frames[1])]))
+    assert grandchild.card.test_set == "MNIST's test set, less 2 that it learned"
+    assert "learned from 2 of these" in evaluate(Recognizer(grandchild), test).caveat
 
 
 def test_a_model_without_a_record_gives_figures_only_for_new_drawings(tiny_model, scribbles):

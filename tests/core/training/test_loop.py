@@ -129,6 +129,22 @@ def test_a_diverging_run_fails_and_suggests_a_lower_rate(preset, lr):
         trained(make_recipe(preset, lr=lr, batch_size=50, synthetic=0, non_digits=0))
 
 
+@pytest.mark.parametrize(
+    ("preset", "changes", "advice"),
+    [
+        ("classic", {"lr": 1e-7, "loss": "hinge", "batch_size": 2, "hidden": (8,)}, "higher rate"),
+        ("quick", {"lr": 1e-7, "batch_size": 4, "hidden": (8,)}, "higher rate"),
+        ("classic", {"lr": 0.2, "batch_size": 2000}, "lower rate"),
+        ("classic", {"activation": "sigmoid", "loss": "one-vs-rest"}, "vanishing gradient"),
+    ],
+)
+def test_a_loss_that_is_only_noisy_or_slow_has_not_diverged(preset, changes, advice):
+    recipe = make_recipe(preset, epochs=1, synthetic=0, non_digits=0, **changes)
+    events, _ = drain(train(recipe, mnist_slice(), CPU))
+    (note,) = (event for event in events if isinstance(event, Note))
+    assert advice in note.text
+
+
 def test_orthogonalizing_evens_out_the_singular_values():
     matrix = torch.diag(torch.tensor([10.0, 3.0, 1.0])) @ torch.eye(3, 5)
     assert torch.linalg.svdvals(orthogonalize(matrix.T)).tolist() == pytest.approx(
