@@ -44,7 +44,7 @@ def add_command(commands: Commands) -> None:
         type=Path,
         nargs="+",
         metavar="PATH",
-        help="a picture (such as PNG, JPEG or HEIC), a PDF, an ink file (.jsonl) or a folder",
+        help="a picture (such as JPEG, HEIC or AVIF), a PDF, an ink file (.jsonl) or a folder",
     )
     parser.add_argument("--single", action="store_true", help="each input is one digit")
     form = parser.add_mutually_exclusive_group()

@@ -22,7 +22,7 @@ def add_command(commands: Commands) -> None:
     parser = commands.add_parser(
         "train",
         help="train a new model",
-        description="Train a model, keep it in the library and make it the active one. "
+        description="Train a model, keep it in the library and make it active if it learned. "
         "A setting that is left out takes the preset's value.",
         epilog=" ".join(f"{name}: {summary}" for name, summary in PRESET_SUMMARIES.items()),
     )

@@ -7,7 +7,6 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +15,8 @@ from digitpad.base.errors import DigitpadError, file_errors
 from digitpad.ink.framing import SIZE, Frames
 from digitpad.model.card import MNIST_TEST_SET
 from digitpad.model.recipe import CLASSES
+from digitpad.store.samples import Sample
 from digitpad_assets import MNIST
-
-if TYPE_CHECKING:
-    from digitpad.store.samples import Sample
 
 NOT_A_DIGIT = CLASSES  # the label of a generated letter or doodle; the network has no such output
 MAX_EXAMPLES = 2_000_000

@@ -27,10 +27,6 @@ class Evidence:
     against: float  # the size of the negative ones' sum
     gap: float  # the first digit's score minus the second's
 
-    @property
-    def worth(self) -> Picture:
-        return self.weights
-
 
 @dataclass(frozen=True, eq=False)
 class Template:

@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-from digitpad.model.recipe import CLASSES, INPUTS, OPTIONS, Loss, Recipe  # noqa: F401
+from digitpad.model.recipe import Recipe
 from digitpad.model.reports import EpochReport, LossReport
-
-ACTIVATION_NAMES, LOSS_NAMES = OPTIONS["activation"].choices, OPTIONS["loss"].choices
 
 MNIST_TEST_SET = "MNIST's test set"
 PERSONAL_NAME = "My handwriting"

@@ -23,7 +23,6 @@ from digitpad.model import format1
 from digitpad.model.card import Card
 
 FORMAT = 2
-MODEL_SUFFIX = ".safetensors"
 METADATA_KEY = "digitpad"
 MAX_FILE_BYTES = 200_000_000
 
@@ -141,4 +140,4 @@ def _is_model(path: Path) -> bool:
     return True
 
 
-MODEL = FileKind("a model that Digitpad can open", MODEL_SUFFIX, _is_model, needs_suffix=False)
+MODEL = FileKind("a model that Digitpad can open", ".safetensors", _is_model, needs_suffix=False)

@@ -20,7 +20,6 @@ import numpy as np
 from digitpad.base.destinations import FileKind, write_file
 from digitpad.base.errors import DigitpadError, NewerFormatError, file_errors
 from digitpad.base.files import LOCK_WAIT_SECONDS, exists, home, locked, names_in, write_atomically
-from digitpad.data.datasets import Examples
 from digitpad.ink.framing import SIZE, Frames
 from digitpad.ink.glyph import Glyph
 from digitpad.ink.inkfile import INK_SUFFIX, Drawing, encode_ink_file, mentions_strokes
@@ -71,10 +70,6 @@ class Sample:
 
 def encode_strokes(strokes: Strokes) -> bytes:
     return msgspec.json.encode([stroke.tolist() for stroke in strokes])
-
-
-def as_examples(samples: Iterable[Sample]) -> Examples:
-    return Examples.of(samples)
 
 
 class SampleStore:
@@ -158,8 +153,6 @@ class SampleStore:
         try:
             return self._use(use)
         except _DamagedError:
-            if self._notify is warnings.warn:
-                raise
             self._recover()
             return self._use(use)
 

@@ -27,8 +27,7 @@ def choose_device(name: str = "auto") -> torch.device:
     return torch.device(available[0] if name == "auto" else name)
 
 
-def describe_device(device: torch.device | str) -> str:
-    device = torch.device(device)
+def describe_device(device: torch.device) -> str:
     if device.type == "cuda":
         return f"GPU ({torch.cuda.get_device_name(device)})"
     return "GPU (Apple)" if device.type == "mps" else "CPU"

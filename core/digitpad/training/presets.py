@@ -81,14 +81,6 @@ def make_recipe(preset: str = DEFAULT_PRESET, **values: Any) -> Recipe:
     return replace(PRESETS[preset], **{k: v for k, v in values.items() if v is not None})
 
 
-def parse_hidden(text: str) -> tuple[int, ...]:
-    return OPTIONS["hidden"].parse(text)
-
-
-def format_hidden(hidden: tuple[int, ...]) -> str:
-    return OPTIONS["hidden"].format(hidden)
-
-
 def changes(recipe: Recipe) -> list[str]:
     """Whatever differs from the recipe's preset, in a word or two each."""
     preset = PRESETS.get(recipe.preset, recipe)

@@ -22,8 +22,8 @@ from digitpad.training.loop import train
 def train_and_keep(
     recipe: Recipe,
     *,
-    library: Library | None = None,
-    store: SampleStore | None = None,
+    library: Library,
+    store: SampleStore,
     data: Path | None = None,
     device: str = "auto",
     use_samples: bool = True,
@@ -33,8 +33,6 @@ def train_and_keep(
 
     Closing the generator stops the run. Nothing is saved until just before `Finished`.
     """
-    is_old_caller = library is None
-    library, store = library or Library(), store or SampleStore()
     chosen_device = choose_device(device)
     if out:
         check_destination(out, MODEL, [data])
@@ -45,7 +43,7 @@ def train_and_keep(
     wanted = use_samples and not recipe.is_classic
     samples = (yield from saved_samples(store)) if wanted else []
     yield Note(_plan(dataset, samples, chosen_device))
-    if data and not is_old_caller:
+    if data:
         dataset = anonymous(dataset)
         yield Note(f"So that its name stays private, the model calls it {dataset.train.name}.")
     with memory_errors():
@@ -56,7 +54,7 @@ def train_and_keep(
         save_model(model, out)
         yield Finished(model)
     else:
-        is_active = is_old_caller or not is_useless(model.card.accuracy)
+        is_active = not is_useless(model.card.accuracy)
         yield Finished(model, library.add(model, activate=is_active).id, is_active)
 
 

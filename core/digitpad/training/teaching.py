@@ -8,24 +8,22 @@ from digitpad.store.library import Library
 from digitpad.store.personal import origin, personal_model
 from digitpad.store.samples import SampleStore
 from digitpad.training.adapting import adapt
-from digitpad.training.events import Event, Finished, Trial  # noqa: F401
+from digitpad.training.events import Event, Finished
 from digitpad.training.runs import saved_samples
-from digitpad.training.trial import try_out  # noqa: F401
 
 
 def teach(
     model_id: str,
     device: str = "auto",
     *,
-    library: Library | None = None,
-    store: SampleStore | None = None,
+    library: Library,
+    store: SampleStore,
 ) -> Generator[Event]:
     """Bring a model's personal model up to date with the saved samples, and make it active.
 
     Each parent has one personal model, always made afresh from the parent, so that a relabelled or
     deleted sample leaves no trace. With no samples left, the parent becomes active again.
     """
-    library, store = library or Library(), store or SampleStore()
     library.check_writable()
     parent = origin(library, library.load(model_id))
     samples = yield from saved_samples(store)

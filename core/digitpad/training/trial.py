@@ -29,14 +29,14 @@ def try_out(
     samples: list[Sample],
     device: str = "auto",
     *,
-    library: Library | None = None,
+    library: Library,
     fresh: bool = False,
 ) -> Generator[Event, None, Trial]:
     """Cross-validate an adaptation. Nothing is saved. `fresh` samples have only just been drawn.
 
     A personal model may have seen these samples, so "before" is its parent.
     """
-    parent = origin(library or Library(), model)
+    parent = origin(library, model)
     samples = yield from _unseen(parent, samples, fresh)
     if len(samples) < 2:
         raise NoTrialError("at least two new samples are needed: one to learn and one to test on")

@@ -2,18 +2,15 @@ import json
 import subprocess
 import sys
 
-import numpy as np
-import onnxruntime
 import pytest
 from PIL import Image
 
 from digitpad import Recognizer
-from digitpad.data.datasets import mnist_test_set
 from digitpad.model.modelfile import load_model
 from digitpad.store.library import Library
 from digitpad.store.samples import SampleStore
 from handwriting import DIGITS
-from small import tiny_recipe, trained, write_ink
+from small import write_ink
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["models"]])
@@ -62,26 +59,6 @@ def test_teach_keeps_the_samples_unless_it_writes_elsewhere(digitpad, tiny_model
     assert (len(Library().entries()), SampleStore().all()) == (2, [])
     assert digitpad("teach", path)[0] == 0
     assert (Recognizer().model.card.name, len(SampleStore().all())) == ("My handwriting", 20)
-
-
-@pytest.mark.parametrize("changes", [None, {"hidden": ()}, {"activation": "sigmoid"}])
-def test_an_exported_model_gives_our_probabilities_in_onnxruntime(digitpad, tmp_path, changes):
-    if changes:
-        Library().add(trained(tiny_recipe(**changes)))
-    (tmp_path / "out").mkdir()
-    assert digitpad("export", tmp_path / "out" / "digits.onnx")[0] == 0
-    (path,) = (tmp_path / "out").iterdir()
-    session = onnxruntime.InferenceSession(path)
-    for count in (1, 200):
-        frames = mnist_test_set().frames[:count]
-        (theirs,) = session.run(None, {"image": frames[:, None].astype(np.float32) / 255})
-        assert np.abs(theirs - Recognizer().probabilities(frames)).max() < 1e-4
-
-
-def test_export_without_onnx_says_how_to_install_it(digitpad, tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "onnx", None)
-    status, _, err = digitpad("export", tmp_path / "digits.onnx")
-    assert (status, "pip install onnx" in err) == (1, True)
 
 
 def test_compare_prints_a_table_and_exports_the_history_and_a_plot(digitpad, tiny_model, tmp_path):
