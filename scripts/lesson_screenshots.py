@@ -62,11 +62,11 @@ def lesson(window):
     save(window, "lesson-input")
     centring.click()
     show(window, seven)
-    for page in "Softmax", "Losses", "Evidence":
-        turn_to(explain, page)
-        if page == "Losses":
+    for view in "Softmax", "Losses", "Evidence":
+        turn_to(explain, view)
+        if view == "Losses":
             explain.explanation.set_label(1)
-        save(window, f"lesson-{page.lower()}")
+        save(window, f"lesson-{view.lower()}")
     driver.open_tab(window, "Evaluate")
     save(window, "lesson-evaluate")
 

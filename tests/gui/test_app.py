@@ -88,8 +88,11 @@ for tab in Tab:
     driver.open_tab(window, tab)
     driver.idle(window)
 print("torch" in sys.modules)
+for _ in "Train", "Stop, which does not wait for torch":
+    window.model_menu.train.trigger()
+    print(window.trainer.is_training)
 window.close()
 """
     tests = Path(__file__).parents[1]
     printed = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=tests)
-    assert printed.split() == ["7", "False", "False"]
+    assert printed.split() == ["7", "False", "False", "True", "False"]

@@ -30,6 +30,11 @@ def import_torch() -> None:
     import_module("torch")
 
 
+def has_torch() -> bool:
+    """Whether `import_torch` has ever come to its end."""
+    return import_torch.cache_info().currsize > 0
+
+
 def finish_loading_qt() -> Iterator[None]:
     """PySide makes each class at its first use, and importing pyqtgraph uses them all.
 

@@ -11,6 +11,7 @@ from digitpad.model.card import Card, Recipe
 from digitpad.model.reports import EpochReport, LossReport
 from digitpad.training.events import Event, Finished
 from digitpad.training.presets import describe
+from digitpad_gui.base.late_imports import has_torch
 from digitpad_gui.base.tasks import Task, Tasks
 from digitpad_gui.state.model import ModelInUse
 from digitpad_gui.state.storage import Storage
@@ -95,9 +96,14 @@ class Trainer(QObject):
 
     def stop(self) -> Task | None:
         """Gives the task that is stopping, for whoever must wait for it."""
-        if self._task:
-            self._task.stop()
-        return self._task
+        task = self._task
+        if task and not has_torch():  # an import cannot be stopped, but nobody need wait for it
+            task.ended.disconnect(self._end)
+            task.abandon()
+            self._end()
+        elif task:
+            task.stop()
+        return task
 
     def _on_event(self, event: Event) -> None:
         assert self.run
