@@ -11,22 +11,36 @@ from importlib.util import find_spec
 from pathlib import Path
 
 SLICE_SECONDS = 0.004  # of the GUI thread's time at once, which the pen does not notice
-# In torch/lib, each after those that it needs. Only Linux's build has these names.
-TORCH_LIBRARIES = (
-    {"libtorch_global_deps.so": os.RTLD_GLOBAL, "libtorch.so": os.RTLD_LOCAL}
-    if sys.platform == "linux"
-    else {}
-)
+
+
+class _TorchLibraries:
+    """Opens torch's huge libraries just before torch would, and in its order, on Linux.
+
+    An import holds Python's lock while a library starts up, which freezes the window for a third
+    of a second. A foreign call lets go of the lock, and the import then finds the library open.
+    """
+
+    def __init__(self) -> None:
+        spec = find_spec("torch")
+        assert spec and spec.origin
+        self._folder = Path(spec.origin).with_name("lib")
+
+    def find_spec(self, name: str, *_: object) -> None:
+        """Python asks this about every import, and None leaves the import itself to others."""
+        if name == "torch":
+            self._open("libtorch_global_deps.so", os.RTLD_GLOBAL)
+        elif name == "torch._C":  # by now torch has chosen which CUDA libraries to use
+            self._open("libtorch.so", os.RTLD_LOCAL)
+
+    def _open(self, name: str, scope: int) -> None:
+        ctypes.CDLL(None).dlopen(os.fsencode(self._folder / name), os.RTLD_NOW | scope)
 
 
 @cache
 def import_torch() -> None:
-    """For a worker. Python holds its lock while it opens a library, but not in a foreign call."""
-    spec = find_spec("torch")
-    assert spec and spec.origin
-    for name, scope in TORCH_LIBRARIES.items():
-        path = Path(spec.origin).with_name("lib") / name
-        ctypes.CDLL(None).dlopen(os.fsencode(path), os.RTLD_NOW | scope)
+    """For a worker."""
+    if sys.platform == "linux" and "torch" not in sys.modules:
+        sys.meta_path = [_TorchLibraries(), *sys.meta_path]
     import_module("torch")
 
 
