@@ -7,7 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from digitpad.base.progress import PREPARING, Note, Progress
-from digitpad.model.card import Card, Recipe
+from digitpad.model.card import Card
+from digitpad.model.recipe import Recipe
 from digitpad.model.reports import EpochReport, LossReport
 from digitpad.training.events import Event, Finished
 from digitpad.training.presets import describe

@@ -7,8 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QPushButton, QWidget
 
 from digitpad.base.errors import SettingError
-from digitpad.model.card import Recipe
-from digitpad.model.recipe import OPTIONS
+from digitpad.model.recipe import OPTIONS, Recipe
 from digitpad.training.presets import (
     DEFAULT_PRESET,
     NO_SYNTHETIC,
