@@ -1,10 +1,11 @@
-"""The files that Digitpad ships: the built-in model, MNIST, the icon and the credits."""
+"""The files that Digitpad ships: the models, MNIST, the icon and the credits."""
 
 from importlib.resources import files
 from pathlib import Path
 
 FOLDER = Path(str(files(__name__)))
 BUILT_IN_MODEL = FOLDER / "built-in.safetensors"
+FINDER = FOLDER / "finder.onnx"
 MNIST = FOLDER / "mnist"
 ICON = FOLDER / "icon.svg"
 CREDITS = FOLDER / "CREDITS.md"

@@ -21,7 +21,7 @@ from digitpad.model import forward
 from digitpad.model.frames import as_frames
 from digitpad.model.modelfile import Model
 from digitpad.model.verdicts import judge
-from digitpad.paper.batching import glyph_batches
+from digitpad.paper.batching import Found, batches
 from digitpad.paper.reading import Digit, Reading
 from digitpad.store.library import Library
 
@@ -86,14 +86,14 @@ class Recognizer:
     def _read_inputs(
         self, inputs: Iterable[Input | Failure], single: bool
     ) -> Iterator[Reading | Failure]:
-        for batch in glyph_batches(inputs, self.score, single=single):
-            found = [item for item in batch if not isinstance(item, Failure)]
+        for batch in batches(inputs, self.score, single=single):
+            found = [item for item in batch if isinstance(item, Found)]
             digits = iter(self.classify([glyph for item in found for glyph in item.glyphs]))
             for item in batch:
-                if isinstance(item, Failure):
-                    yield item
+                if isinstance(item, Found):
+                    yield Reading.of(item.source, list(islice(digits, len(item.glyphs))))
                 else:
-                    yield Reading(item.source, list(islice(digits, len(item.glyphs))))
+                    yield item
 
     def classify(self, glyphs: Sequence[Glyph], *, normalized: bool = True) -> list[Digit]:
         """Read characters that are already cut out and framed."""
@@ -127,4 +127,4 @@ class NumberReader:
     def read(self, strokes: Iterable[Any]) -> Reading:
         """The same as `Recognizer.read(strokes)`."""
         [glyphs] = self._splitter.split([as_strokes(strokes)])
-        return Reading("drawing", self._recognizer.classify(glyphs))
+        return Reading.of("drawing", self._recognizer.classify(glyphs))

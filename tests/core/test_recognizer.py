@@ -39,7 +39,8 @@ def test_no_ink_gives_no_text(recognizer, single):
     assert recognizer.read([[]], single=single).as_dict() == {
         "source": "drawing",
         "text": "",
-        "digits": [],
+        "rotation": 0,
+        **{key: [] for key in ("digits", "numbers", "words", "tables", "notes")},
     }
 
 

@@ -1,6 +1,7 @@
 """`digitpad read`."""
 
 import io
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
@@ -36,8 +37,8 @@ SPREADSHEET_DIGITS = 11  # a spreadsheet shows longer numbers as 1.2E+11, and ro
 def add_command(commands: Commands) -> None:
     parser = commands.add_parser(
         "read",
-        help="read the digits in pictures, folders and ink files",
-        description="Print the handwritten numbers in each input. Anything else shows as ?.",
+        help="read the numbers in pictures, PDFs, folders and ink files",
+        description="Print the handwritten numbers in each input, with their signs.",
     )
     parser.add_argument(
         "paths",
@@ -49,7 +50,7 @@ def add_command(commands: Commands) -> None:
     parser.add_argument("--single", action="store_true", help="each input is one digit")
     form = parser.add_mutually_exclusive_group()
     form.add_argument(
-        "--json", action="store_true", help="a JSON line each, with boxes and probabilities"
+        "--json", action="store_true", help="a JSON line each, with verdicts, words and tables"
     )
     form.add_argument("--csv", action="store_true", help="a table for a spreadsheet")
     add_model_option(parser)
@@ -71,6 +72,9 @@ def run(options: Namespace) -> int:
             if isinstance(result, Failure):
                 status = FAILED
                 note(str(result))
+            else:
+                for text in result.notes:
+                    note(f"{result.source}: {text}")
             yield result
             bar.update()
 
@@ -127,12 +131,19 @@ def _csv_lines(results: Results) -> Iterator[str]:
         elif not result.digits:
             yield csv_line([result.source, "", "", "", ""])
         else:
-            worst = max((digit.verdict for digit in result.digits), key=list(Verdict).index)
-            lowest = min(max(digit.probabilities) for digit in result.digits)
+            numbers = [number for number in result.numbers if number.digits[0] in result.digits]
+            # A sign is no digit, but it does not put its number in doubt.
+            verdicts = [n.verdict for n in numbers] + [
+                d.verdict for d in result.digits if not d.glyph.sign
+            ]
+            worst, lowest = (
+                max(verdicts, key=list(Verdict).index),
+                min(n.confidence for n in numbers),
+            )
             yield csv_line([result.source, _kept_as_text(result.text), worst, round(lowest, 4), ""])
 
 
 def _kept_as_text(text: str) -> str:
-    """An apostrophe goes before digits that a spreadsheet would change by making them a number."""
-    would_change = text.startswith("0") or len(text) > SPREADSHEET_DIGITS or " " in text
-    return f"'{text}" if would_change and len(text) > 1 else text
+    """An apostrophe goes before text that a spreadsheet might change: 007, 3/4, 9:30 or 1,200."""
+    is_plain = len(text) <= SPREADSHEET_DIGITS and not re.search(r"^0.|[ .,/:]", text, re.DOTALL)
+    return text if is_plain else f"'{text}"

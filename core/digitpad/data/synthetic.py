@@ -78,6 +78,14 @@ def rewrite(strokes: Strokes, label: int, count: int, rng: Generator) -> Example
     return _framed(_sheet_of(traces), label, rng)
 
 
+def draw(skeleton: Skeleton, count: int, rng: Generator) -> Iterator[list[Points]]:
+    """That many drawings of one skeleton, each as its strokes [points, 2]."""
+    sheet = _write(skeleton, count, rng)
+    drawings = _in_one_hand(sheet.points, rng).transpose(1, 2, 0)
+    for points, joined in zip(drawings, sheet.joined, strict=True):
+        yield np.split(points - points.min(axis=0), np.flatnonzero(~joined)[:-1] + 1)
+
+
 def _chunks(total: int, size: int) -> list[int]:
     return [min(size, total - start) for start in range(0, total, size)]
 

@@ -56,6 +56,7 @@ class Page:
     size: _Size  # upright, in the units of boxes: a picture's own pixels, or a PDF's points
     pixels: Pixels  # reduced if the picture is large
     is_framed: bool = False  # the pixels are already a frame for the network
+    rotation: int | None = None  # the clockwise turn that makes it upright, if the user has said
 
     @classmethod
     def of(cls, picture: Image.Image | NDArray[Any], source: str = "picture") -> Page:

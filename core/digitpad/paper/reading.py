@@ -1,6 +1,8 @@
 """What reading gives back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from digitpad.ink.glyph import Glyph
@@ -60,25 +62,112 @@ class Digit:
 
 
 @dataclass(frozen=True, eq=False)
+class Number:
+    """Digits with their signs, judged as a whole."""
+
+    text: str
+    verdict: Verdict
+    confidence: float
+    box: Box
+    digits: list[Digit]
+    printed: bool = False
+
+    @classmethod
+    def of(cls, digits: list[Digit]) -> Number:
+        """From characters that the MLP alone has read."""
+        text, lowest = "".join(digit.character for digit in digits), 1.0
+        verdicts = {digit.verdict for digit in digits if not digit.glyph.sign}
+        for digit in digits:
+            lowest = min(lowest, 1.0 if digit.glyph.sign else digit.probabilities[digit.digit])
+        if verdicts <= {Verdict.NOT_A_DIGIT}:
+            verdict = Verdict.NOT_A_DIGIT
+        else:
+            verdict = Verdict.SURE if verdicts == {Verdict.SURE} else Verdict.UNSURE
+        return cls(text, verdict, lowest, _around([digit.box for digit in digits]), digits)
+
+
+@dataclass(frozen=True)
+class Word:
+    """A word, or several that stand together."""
+
+    text: str
+    box: Box
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str  # its written numbers if it has any, and else all that it holds; "" is blank
+    box: Box
+    contents: list[Number | Word]  # a number in boxes is in the cell of each of its digits
+
+
+@dataclass(frozen=True)
+class Table:
+    box: Box
+    rows: list[list[Cell]]  # all of one length
+
+    @property
+    def cells(self) -> list[list[str]]:
+        return [[cell.text for cell in row] for row in self.rows]
+
+
+@dataclass(frozen=True, eq=False)
 class Reading:
-    """One drawing or picture, as text and digit by digit."""
+    """One drawing or page. Boxes are in the input's own units, however it was turned."""
 
     source: str
-    digits: list[Digit]
+    digits: list[Digit]  # those of `text`
+    numbers: Sequence[Number] = ()  # in reading order, printed ones too
+    words: Sequence[Word] = ()
+    tables: Sequence[Table] = ()
+    rotation: int = 0  # the clockwise turn, in degrees, that makes the page upright
+    notes: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, source: str, digits: list[Digit]) -> Reading:
+        """From the characters of a drawing, or of a lone digit's picture."""
+        starts = [i for i, digit in enumerate(digits) if digit.glyph.before or not i]
+        spans = pairwise([*starts, len(digits)])
+        return cls(source, digits, [Number.of(digits[start:end]) for start, end in spans])
 
     @property
     def text(self) -> str:
+        """The handwritten numbers, or the printed ones of a page that has only print."""
         return "".join(digit.glyph.before + digit.character for digit in self.digits)
 
     def as_dict(self) -> dict[str, Any]:
         """The line that `digitpad read --json` prints."""
-        digits = [
-            {
-                "digit": digit.digit,
-                "verdict": digit.verdict.value,
-                "probabilities": digit.probabilities,
-                "box": list(digit.box),
-            }
-            for digit in self.digits
-        ]
-        return {"source": self.source, "text": self.text, "digits": digits}
+        return {
+            "source": self.source,
+            "text": self.text,
+            "digits": [
+                {
+                    "digit": digit.digit,
+                    "verdict": digit.verdict.value,
+                    "probabilities": digit.probabilities,
+                    "box": list(digit.box),
+                }
+                for digit in self.digits
+            ],
+            "rotation": self.rotation,
+            "numbers": [
+                {
+                    "text": number.text,
+                    "verdict": number.verdict.value,
+                    "confidence": number.confidence,
+                    "box": list(number.box),
+                    "printed": number.printed,
+                }
+                for number in self.numbers
+            ],
+            "words": [{"text": word.text, "box": list(word.box)} for word in self.words],
+            "tables": [{"box": list(table.box), "cells": table.cells} for table in self.tables],
+            "notes": list(self.notes),
+        }
+
+
+def _around(boxes: list[Box]) -> Box:
+    if len(boxes) == 1:
+        return boxes[0]
+    lefts, tops, rights, bottoms = zip(*((x, y, x + w, y + h) for x, y, w, h in boxes), strict=True)
+    return min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops)

@@ -52,12 +52,16 @@ def test_json_has_a_line_for_each_input_with_the_documented_keys(digitpad):
     status, output, _ = digitpad("read", "--json", "seven.png", "gone.png", "blank.png")
     seven, gone, blank = map(json.loads, output.splitlines())
     [digit] = seven.pop("digits")
-    assert seven == {"source": "seven.png", "text": "7"}
+    [number] = seven.pop("numbers")
+    rest = {"rotation": 0, "words": [], "tables": [], "notes": []}
+    assert seven == {"source": "seven.png", "text": "7", **rest}
+    assert number.pop("confidence") > 0.98
+    assert number == {"text": "7", "verdict": "sure", "box": digit["box"], "printed": False}
     assert digit.pop("box") == pytest.approx([76, 76, 70, 108], abs=3)
     assert len(digit.pop("probabilities")) == 10
     assert digit == {"digit": 7, "verdict": "sure"}
     assert gone == {"source": "gone.png", "error": "No such file or directory"}
-    assert blank == {"source": "blank.png", "text": "", "digits": []}
+    assert blank == {"source": "blank.png", "text": "", "digits": [], "numbers": [], **rest}
     assert status == 1
 
 

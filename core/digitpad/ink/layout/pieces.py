@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,11 @@ from digitpad.ink.strokes import Box
 OUTLINE_POINTS = 48  # enough to measure a gap to within a pen's width
 
 
+class Placed(Protocol):
+    @property
+    def bounds(self) -> Bounds: ...
+
+
 class Bounds(NamedTuple):
     left: float
     top: float
@@ -20,7 +25,7 @@ class Bounds(NamedTuple):
     bottom: float
 
     @classmethod
-    def around(cls, pieces: Iterable[Piece]) -> Bounds:
+    def around(cls, pieces: Iterable[Placed]) -> Bounds:
         lefts, tops, rights, bottoms = zip(*[piece.bounds for piece in pieces], strict=True)
         return cls(min(lefts), min(tops), max(rights), max(bottoms))
 

@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from PIL import Image, ImageDraw, ImageOps
 
-from digitpad import DigitpadError
 from handwriting import DIGITS, LETTER_W
 from papers import PAPERS, photographed, printed, ruled
 from written import ink_mask, picture, sheared, written
@@ -54,7 +53,7 @@ def test_the_walls_of_a_forms_boxes_are_not_ones(recognizer):
     assert recognizer.read(printed(picture("273", gap=60, pen=4), lines, 0)).text == "273"
 
 
-def test_thousands_of_printed_dots_are_not_too_many_marks(recognizer):
+def test_thousands_of_printed_dots_are_not_read(recognizer):
     page = np.asarray(picture("2073", margin=700).convert("L"))
     y, x = np.indices(page.shape)
     assert (
@@ -91,15 +90,14 @@ def test_touching_digits_are_cut_apart(recognizer, text):
     assert recognizer.read(picture(text, gap=2)).text == text
 
 
-def test_a_letter_is_marked_and_not_cut_into_digits(recognizer):
-    assert recognizer.read(ink_mask(LETTER_W)).text == "?"
+def test_a_letter_is_not_cut_into_digits(recognizer):
+    assert recognizer.read(ink_mask(LETTER_W)).text == ""
 
 
 @pytest.mark.parametrize("text", ["1.5", "3,14", "-7", "-0.25", "7.7", ".5"])
 @pytest.mark.parametrize("paper", [photographed, ruled])
 def test_points_commas_and_minus_signs_are_never_dropped(recognizer, text, paper):
-    marked = "".join(character if character.isdigit() else "?" for character in text)
-    assert recognizer.read(paper(picture(text))).text == marked
+    assert recognizer.read(paper(picture(text))).text == text
 
 
 @pytest.mark.parametrize("zoom", [0.16, 0.5, 3])
@@ -108,12 +106,14 @@ def test_tight_crops_are_read(recognizer, zoom):
     assert "".join(reading.text for reading in recognizer.read_many(crops)) == "0123456789"
 
 
-def test_too_many_marks_are_refused(recognizer):
-    y, x = np.indices((1200, 1200))
-    with pytest.raises(DigitpadError, match=r"^picture: .* marks; the limit is"):
-        recognizer.read((y % 18 < 12) & ((x + 3 * (y // 18)) % 12 < 3))
-    with pytest.raises(DigitpadError, match="too many large, overlapping marks"):
-        recognizer.read(np.hypot(x - 600, y - 600) % 10 < 3)
+def test_a_dense_pattern_gives_no_sure_number(recognizer):
+    y, x = np.indices((700, 700))
+    bricks, rings = (
+        (y % 18 < 12) & ((x + 3 * (y // 18)) % 12 < 3),
+        np.hypot(x - 350, y - 350) % 10 < 3,
+    )
+    for reading in recognizer.read_many([bricks, rings]):
+        assert not [number.text for number in reading.numbers if number.verdict == "sure"]
 
 
 @given(

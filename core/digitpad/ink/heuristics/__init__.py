@@ -1,1 +1,0 @@
-"""Hand-written rules that cut a page into glyphs."""

@@ -1,0 +1,215 @@
+"""Find out which way up a page is and how large its writing is, and look at it accordingly."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import log, sqrt
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from digitpad.ink.ink_framing import Raster
+from digitpad.ink.layout.pieces import Bounds
+from digitpad.model.forward import softmax
+from digitpad.paper.finder import View, look
+from digitpad.paper.pyramid import Pyramid
+from digitpad.paper.vocabulary import DIGIT_HEIGHT, NOT_A_DIGIT, STRIDE, Kind, Maps
+
+GLANCE_PIXELS = 560_000  # enough for writing 2 mm tall to show on A4
+GLANCE_STEP, SMALLEST_GLANCE = 3.5, 36  # each glance is so much smaller, down to this long side
+TRUSTED = (4.5, 50.0)  # pixels: the heights that a glance measures well
+SUITED = 0.45  # a view serves the writing whose height is within this log of DIGIT_HEIGHT
+RESCALE = 0.22  # a first view that is further off than this is taken again
+CROWDED = 1.7  # digits that are this many times as tall as they are apart
+SMALLEST = 6.5  # pixels on the page: lower writing has too few to tell one digit from another
+LARGEST_VIEW = 16e6  # pixels
+MORE_VIEWS = 40  # for writing of other sizes
+ENOUGH = 0.6  # characters' worth of cells that earn a view
+MOST_VOTES = 12  # characters: those of one page err alike, so more say no more about its turn
+TURN_DOUBT = 2.5  # nats: a turn with less evidence against it is tried
+UPRIGHT = 1.0  # clear digits: the head start of a page as it came
+MARGIN = 3.0  # digit heights around the writing, where its table's lines may be
+# How much a character of each kind counts when the scale is chosen.
+VOTES = np.array([0, 1, 0.12, 0.03, 0.004])
+
+type Values = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Survey:
+    page: Pyramid  # upright
+    views: list[View]  # the first is at the scale of most of the writing
+    has_small_writing: bool  # too small to read
+
+
+@dataclass(frozen=True)
+class _Writing:
+    """The cells that writing runs through, of one view or several."""
+
+    x: Values
+    y: Values
+    heights: Values  # their logs, on the page
+    sizes: Values  # in the view's pixels
+    shares: Values  # of a character
+    kinds: NDArray[np.uint8]
+    turns: Values  # [cells, 4]
+
+    @classmethod
+    def of(cls, views: list[View]) -> _Writing:
+        parts = []
+        for view in views:
+            rows, columns = np.nonzero(view.kinds)
+            cells = view.maps[:, rows, columns].T
+            sizes = DIGIT_HEIGHT * np.exp(cells[:, Maps.HEIGHT].clip(-2, 2))
+            belief = (1 - softmax(cells[:, Maps.KIND])[:, Kind.PAPER]) ** 3
+            shares = belief * STRIDE**2 / (0.8 * sizes * np.maximum(0.45 * sizes, STRIDE))
+            shares *= (TRUSTED[0] < sizes) & (sizes < TRUSTED[1] * (1 + (view is views[-1])))
+            parts.append(
+                (
+                    *view.on_page(columns, rows),
+                    np.log(sizes / view.zoom),
+                    sizes,
+                    shares,
+                    view.kinds[rows, columns],
+                    softmax(cells[:, Maps.TURN]),
+                )
+            )
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def usual_height(self, weights: Values) -> float:
+        """The log of the height that most of the weight has."""
+        grid = np.arange(self.heights.min(), self.heights.max() + 0.1, 0.1)
+        near = np.exp(-(((self.heights - grid[:, None]) / 0.25) ** 2)) * weights
+        return float(np.average(self.heights, weights=near[near.sum(axis=1).argmax()] + 1e-12))
+
+    def turn_evidence(self) -> Values:
+        """For each turn, in nats. Cells of one character agree, so each character has one vote."""
+        weights = self.shares * np.clip(self.sizes / 8 - 0.7, 0, 1)
+        evidence = weights @ np.log(self.turns + 0.02) / max(weights.sum() / MOST_VOTES, 1)
+        return evidence - evidence.max()
+
+    def patches(self, chosen: NDArray[np.bool_], height: float, page: Bounds) -> Iterator[Bounds]:
+        """Each place where enough of these cells lie together, with a margin."""
+        margin = MARGIN * height
+        x, y, shares = self.x[chosen], self.y[chosen], self.shares[chosen]
+        rows, columns = (np.array([y, x]).clip(0) / margin).astype(int)
+        occupied = np.zeros((rows.max(initial=0) + 2, columns.max(initial=0) + 2), np.uint8)
+        occupied[rows, columns] = 1
+        labels = cv2.connectedComponents(cv2.dilate(occupied, np.ones((2, 2), np.uint8)))[1][
+            rows, columns
+        ]
+        for label in np.flatnonzero(np.bincount(labels.astype(int), shares) >= ENOUGH):
+            xs, ys = x[labels == label], y[labels == label]
+            yield Bounds(
+                max(xs.min() - margin, 0),
+                max(ys.min() - margin, 0),
+                min(xs.max() + margin, page.right),
+                min(ys.max() + margin, page.bottom),
+            )
+
+
+def survey(pixels: Raster, rotation: int | None = None) -> Survey:
+    """`rotation` is the clockwise turn, in degrees, that makes the page upright, if it is known."""
+    page = Pyramid(pixels, (rotation or 0) // 90 % 4)
+    glances = _glances(page)
+    writing = _Writing.of(glances)
+    if not writing.shares.any():
+        return Survey(page, glances[:1], False)
+    first = _first_view(page, writing)
+    if rotation is None:
+        page, first = _upright(page, first, glances)
+        glances = _glances(page) if page.turn else glances
+    if abs(log((zoom := _better_zoom(first, page)) / first.zoom)) > RESCALE:
+        first = look(page, page.bounds, zoom)
+    return _with_other_sizes(page, first, glances)
+
+
+def _upright(page: Pyramid, view: View, glances: list[View]) -> tuple[Pyramid, View]:
+    """Where the maps leave any doubt, the turn that shows the most clear digits settles it."""
+    evidence = _Writing.of([view, *glances]).turn_evidence()
+    turns = {0, *np.flatnonzero(evidence > -TURN_DOUBT).tolist()}
+    if len(turns) == 1:
+        return page, view
+    pages = [page.turned(turn) for turn in turns | {(turn + 2) % 4 for turn in turns if turn}]
+    views = [look(p, p.bounds, view.zoom) if p.turn else view for p in pages]
+
+    def merit(page: Pyramid, view: View) -> float:
+        clear = sum(
+            c.presence * float(c.classes[:NOT_A_DIGIT].max()) ** 2
+            for c in view.characters
+            if c.presence > 0.5
+        )
+        return (
+            clear
+            + (evidence[page.turn] + _Writing.of([view]).turn_evidence()[0]) / 4
+            + UPRIGHT * (not page.turn)
+        )
+
+    return max(zip(pages, views, strict=True), key=lambda pair: merit(*pair))
+
+
+def _glances(page: Pyramid) -> list[View]:
+    whole = page.bounds
+    zoom = min(sqrt(GLANCE_PIXELS / (whole.width * whole.height)), 1)
+    views = [look(page, whole, zoom)]
+    while (zoom := zoom / GLANCE_STEP) * whole.size > SMALLEST_GLANCE and zoom * min(
+        whole.width, whole.height
+    ) > 10:
+        views.append(look(page, whole, zoom))
+    return views
+
+
+def _zoom_for(height: float, bounds: Bounds) -> float:
+    return min(
+        DIGIT_HEIGHT / max(height, SMALLEST), sqrt(LARGEST_VIEW / (bounds.width * bounds.height))
+    )
+
+
+def _first_view(page: Pyramid, writing: _Writing) -> View:
+    # Small writing is hard to tell from grain, so the larger has a greater say.
+    weights = (
+        writing.shares
+        * VOTES[writing.kinds]
+        * np.exp(writing.heights)
+        * np.minimum(writing.sizes / 10, 1)
+    )
+    return look(page, page.bounds, _zoom_for(np.exp(writing.usual_height(weights)), page.bounds))
+
+
+def _better_zoom(view: View, page: Pyramid) -> float:
+    # Narrow, crowded digits need more room than their height gives them.
+    heights = [
+        min(c.height, max(CROWDED * c.step[0], 0.75 * c.height)) if c.after[0] < 0.5 else c.height
+        for c in view.characters
+        if c.presence > 0.7 and c.printed < 1
+    ]
+    return _zoom_for(float(np.median(heights)), page.bounds) if heights else view.zoom
+
+
+def _with_other_sizes(page: Pyramid, first: View, glances: list[View]) -> Survey:
+    """Add a view of each patch of handwriting that is too small or too large for those so far."""
+    views, writing = [first], _Writing.of([first, *glances])
+    waiting = np.isin(writing.kinds, (Kind.WRITTEN_NUMBER, Kind.WRITTEN_WORDS)) & (
+        writing.shares > 0
+    )
+    waiting &= (writing.kinds == Kind.WRITTEN_NUMBER) | (writing.sizes < 9)  # too small to tell
+    # What the first view makes out for itself needs no other.
+    rows = ((writing.y - first.top) / first.cell).astype(int).clip(0, first.kinds.shape[0] - 1)
+    columns = ((writing.x - first.left) / first.cell).astype(int).clip(0, first.kinds.shape[1] - 1)
+    kinds, misfit = first.kinds[rows, columns], np.abs(first.maps[Maps.HEIGHT, rows, columns])
+    waiting &= (kinds == Kind.PAPER) | ((misfit > SUITED) & (kinds <= Kind.WRITTEN_WORDS))
+    too_small = waiting & (writing.heights < log(SMALLEST))
+    waiting &= ~too_small & (np.abs(writing.heights + log(first.zoom / DIGIT_HEIGHT)) > SUITED)
+    budget = LARGEST_VIEW
+    while waiting.any() and len(views) <= MORE_VIEWS:
+        height = writing.usual_height(writing.shares * waiting)
+        served = waiting & (np.abs(writing.heights - height) < SUITED)
+        waiting &= ~served
+        for bounds in writing.patches(served, np.exp(height), page.bounds):
+            zoom = _zoom_for(np.exp(height), bounds)
+            if (budget := budget - bounds.width * bounds.height * zoom**2) > 0:
+                views.append(look(page, bounds, zoom))
+    is_noted = any(writing.patches(too_small, SMALLEST, page.bounds))
+    return Survey(
+        page, views, is_noted or budget < 0 or any(writing.patches(waiting, SMALLEST, page.bounds))
+    )

@@ -1,0 +1,1 @@
+"""Trains the page finder on generated pages. `python -m digitpad.training.finder` remakes it."""
