@@ -61,9 +61,9 @@ def current_colours() -> Colours:
     return DARK if is_dark() else LIGHT
 
 
-def verdict_colour(verdict: Verdict | None) -> QColor:
+def verdict_colour(verdict: Verdict | None, colours: Colours | None = None) -> QColor:
     """None is a digit that is still being written."""
-    now = current_colours()
+    now = colours or current_colours()
     by_verdict = {Verdict.SURE: now.accent, Verdict.UNSURE: now.warning, None: now.text}
     return by_verdict.get(verdict, now.muted)
 

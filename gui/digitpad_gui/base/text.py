@@ -6,7 +6,12 @@ _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def fixed(value: float, places: int = 2, *, plus: bool = False) -> str:
-    return f"{value:{'+' * plus}z,.{places}f}".replace("-", "−")
+    return with_minus(f"{value:{'+' * plus}z,.{places}f}")
+
+
+def with_minus(text: str) -> str:
+    """A hyphen is too short to be seen from the back of a room."""
+    return text.replace("-", "−")
 
 
 def tabular(value: float, places: int) -> str:

@@ -44,6 +44,11 @@ class OpenPicture:
     jpeg: bytes = b""  # a preview, compressed because a folder has many
     strokes: Strokes = ()  # in place of those two
 
+    def looks_like(self, other: OpenPicture) -> bool:
+        """Whether it is the same picture the same way up, perhaps as another model read it."""
+        is_same = self.reopen is other.reopen and self.jpeg == other.jpeg
+        return is_same and self.reading.rotation == other.reading.rotation
+
 
 class InkState(QObject):
     """Each mode keeps its own ink, so looking at another one loses nothing."""

@@ -12,7 +12,7 @@ from digitpad.ink.glyph import Glyph
 from digitpad.ink.numbers import whole_glyphs
 from digitpad.ink.pointing import box_at, middle
 from digitpad.model.verdicts import Verdict
-from digitpad.paper.reading import Digit, Reading
+from digitpad.paper.reading import Digit, Number, Reading
 from digitpad_gui.state.ink import InkState, Mode
 from digitpad_gui.state.model import ModelInUse
 from digitpad_gui.state.pad_strokes import PAD_HEIGHT
@@ -48,6 +48,13 @@ class ReadingState(QObject):
     def digit(self) -> Digit | None:
         """The selected digit, as read under the switches."""
         return self.current.digits[self.selected] if self.current.digits else None
+
+    @property
+    def page_number(self) -> Number | None:
+        """The selected digit's number, on a page, where a verdict is for the whole number."""
+        if self._ink.picture is None or self._ink.picture.strokes:
+            return None
+        return next((each for each in self.current.numbers if self.digit in each.digits), None)
 
     @property
     def glyph(self) -> Glyph | None:

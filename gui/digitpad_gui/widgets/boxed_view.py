@@ -1,6 +1,7 @@
 """What the pad and the picture share: a card with a hint, and boxed digits that can be picked."""
 
 from dataclasses import dataclass
+from math import hypot
 from statistics import median_high
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
@@ -19,7 +20,7 @@ from digitpad.ink.pointing import Point, box_at
 from digitpad.ink.strokes import Box
 from digitpad.model.verdicts import Verdict
 from digitpad_gui.base import fonts
-from digitpad_gui.base.colours import current_colours, faded, verdict_colour
+from digitpad_gui.base.colours import Colours, current_colours, faded, verdict_colour
 from digitpad_gui.base.spacing import GAP, MARGIN, RADIUS
 
 LABELLED_HEIGHT = 1.6  # lines of text: the least for digits that all get a label
@@ -33,6 +34,16 @@ class Tag:
     box: Box  # in the ink's own units
     text: str
     verdict: Verdict | None  # None while it is being written
+    is_sign: bool = False  # its label goes below, clear of the digits on either side
+
+
+def outline(
+    painter: QPainter, box: QRectF, verdict: Verdict | None, colours: Colours, width: int = 1
+) -> None:
+    line = _LINES.get(verdict or Verdict.SURE, Qt.PenStyle.SolidLine)
+    painter.setPen(QPen(verdict_colour(verdict, colours), width, line))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(box.toRect().toRectF().translated(0.5, 0.5))
 
 
 class BoxedView(QWidget):
@@ -50,6 +61,10 @@ class BoxedView(QWidget):
         self.placement = QTransform()  # from the ink's units to pixels
         self.box_margin = 3.0  # pixels between a digit and its box
 
+    @property
+    def zoom(self) -> float:
+        return hypot(self.placement.m11(), self.placement.m12())
+
     def show_tags(self, tags: list[Tag], selected: int) -> None:
         before = {(tag, index == self.selected) for index, tag in enumerate(self.tags)}
         had_labels, self.tags, self.selected = self._has_labels(), tags, selected
@@ -64,7 +79,7 @@ class BoxedView(QWidget):
         return point.x(), point.y()
 
     def tag_at(self, position: QPointF) -> int | None:
-        reach = self.box_margin / self.placement.m11()
+        reach = self.box_margin / self.zoom
         return box_at([tag.box for tag in self.tags], self.to_ink(position), reach)
 
     def pixels_of(self, tag: Tag) -> QRectF:
@@ -107,7 +122,7 @@ class BoxedView(QWidget):
             card = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
             painter.drawRoundedRect(card, RADIUS, RADIUS)
             self.paint_content(painter)
-            self._paint_tags(painter, event.rect().toRectF())
+            self.paint_tags(painter, event.rect().toRectF())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
@@ -122,15 +137,15 @@ class BoxedView(QWidget):
 
     def _has_labels(self) -> bool:
         """Over small boxes, labels would hide the neighbours. The picked digit always has one."""
-        usual = median_high(tag.box[3] for tag in self.tags) if self.tags else 0
-        return usual * self.placement.m11() >= LABELLED_HEIGHT * self.fontMetrics().height()
+        usual = median_high([tag.box[3] for tag in self.tags if not tag.is_sign] or [0])
+        return usual * self.zoom >= LABELLED_HEIGHT * self.fontMetrics().height()
 
     def _reach_of(self, tag: Tag) -> QRectF:
         """All that a tag may paint on, with its label."""
         reach = 3 * self.fontMetrics().height()
         return self.pixels_of(tag).adjusted(-reach, -reach, reach, reach)
 
-    def _paint_tags(self, painter: QPainter, area: QRectF) -> None:
+    def paint_tags(self, painter: QPainter, area: QRectF) -> None:
         colours = current_colours()
         painter.setFont(fonts.font(bold=True))
         metrics, has_labels = QFontMetricsF(painter.font()), self._has_labels()
@@ -139,15 +154,13 @@ class BoxedView(QWidget):
             if not area.intersects(self._reach_of(tag)):
                 continue
             box, colour = self.pixels_of(tag), verdict_colour(tag.verdict)
-            line = _LINES.get(tag.verdict or Verdict.SURE, Qt.PenStyle.SolidLine)
-            painter.setPen(QPen(colour, 2 if is_selected else 1, line))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRect(box.toRect().toRectF().translated(0.5, 0.5))
+            outline(painter, box, tag.verdict, colours, width=2 if is_selected else 1)
 
             label = QRectF(0, 0, metrics.horizontalAdvance(tag.text) + 8, metrics.height())
             if is_selected or has_labels:
                 label.moveLeft(max(box.center().x() - label.width() / 2, 1))
-                label.moveTop(max(box.top() - label.height() - 2, 1))
+                above = box.top() - label.height() - 2
+                label.moveTop(max(box.bottom() + 2 if tag.is_sign else above, 1))
                 painter.fillRect(label, colour if is_selected else faded(colours.paper, 0.9))
                 painter.setPen(colours.paper if is_selected else colour)
                 painter.drawText(label, Qt.AlignmentFlag.AlignCenter, tag.text)

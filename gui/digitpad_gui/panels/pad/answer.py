@@ -9,12 +9,13 @@ from digitpad.model.verdicts import Verdict
 from digitpad_gui.base import fonts
 from digitpad_gui.base.colours import current_colours, verdict_colour
 from digitpad_gui.base.spacing import GAP
-from digitpad_gui.base.text import short_percent
+from digitpad_gui.base.text import short_percent, with_minus
 from digitpad_gui.state.reading import ReadingState
 from digitpad_gui.widgets import controls
 from digitpad_gui.widgets.images import to_qimage
 
 CENTRED = Qt.AlignmentFlag.AlignCenter
+LONGEST_NUMBER = 6  # characters that fit under the answer
 
 
 class FrameView(QWidget):
@@ -96,16 +97,20 @@ class AnswerPanel(QFrame):
         self.frame_view.show_frame(digit.glyph.frame if digit else None)
         if digit is None:
             self.answer.show_answer("", "No digit yet", None)
+        elif digit.glyph.is_sign:
+            self.answer.show_answer(digit.summary, "Read by its place", Verdict.SURE)
         elif reading.verdict is None:
             self.answer.show_answer(str(digit.digit), "so far…", None)
         elif reading.has_several:
             self.answer.show_answer("several digits", "Try Number", Verdict.UNSURE)
-        elif digit.glyph.is_sign:
-            self.answer.show_answer(digit.summary, "A sign", digit.verdict)
+        elif (number := reading.page_number) and len(number.text) > 1:
+            whole = with_minus(number.text) if len(number.text) <= LONGEST_NUMBER else "The number"
+            self.answer.show_answer(str(digit.digit), f"{whole} is {digit.verdict}", digit.verdict)
         else:
+            chance = number.confidence if number else digit.probabilities[digit.digit]
             detail = {
-                Verdict.SURE: f"Sure, {short_percent(digit.probabilities[digit.digit])}",
-                Verdict.UNSURE: f"Unsure, {short_percent(digit.probabilities[digit.digit])}",
+                Verdict.SURE: f"Sure, {short_percent(chance)}",
+                Verdict.UNSURE: f"Unsure, {short_percent(chance)}",
                 Verdict.NOT_A_DIGIT: f"Nearest: {digit.digit}",
             }
             self.answer.show_answer(digit.summary, detail[digit.verdict], digit.verdict)

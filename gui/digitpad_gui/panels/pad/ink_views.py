@@ -83,6 +83,8 @@ class InkViews(QStackedWidget):
 
 def _tag(digit: Digit, verdict: Verdict | None) -> Tag:
     """A tag is short, to fit over its box."""
+    if digit.glyph.is_sign:
+        return Tag(digit.box, digit.summary.removeprefix("a "), Verdict.SURE, is_sign=True)
     if verdict is Verdict.UNSURE:
         return Tag(digit.box, "/".join(map(str, digit.candidates)) + "?", verdict)
     return Tag(digit.box, digit.character if verdict else str(digit.digit), verdict)

@@ -23,7 +23,7 @@ MODE_TIPS = (
     "Read a photo, a scan or a screenshot (Ctrl+3)",
 )
 # Of the height, for the ink, the text and the bars.
-ROW_SHARES = {Mode.DIGIT: (63, 0, 37), Mode.NUMBER: (56, 12, 32), Mode.PICTURE: (54, 19, 27)}
+ROW_SHARES = {Mode.DIGIT: (63, 0, 37), Mode.NUMBER: (56, 12, 32), Mode.PICTURE: (54, 21, 25)}
 
 
 class PadPanel(QWidget):

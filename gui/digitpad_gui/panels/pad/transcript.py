@@ -1,11 +1,17 @@
 """A number or a picture as text, with a way to copy it and to turn a picture's pages."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetrics, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QVBoxLayout, QWidget
+from typing import Any
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics, QResizeEvent, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QTextEdit, QVBoxLayout, QWidget
+
+from digitpad.model.verdicts import Verdict
+from digitpad.paper.reading import Reading
 from digitpad_gui.base import fonts
+from digitpad_gui.base.colours import current_colours
 from digitpad_gui.base.spacing import GAP
+from digitpad_gui.base.text import capitalized, counted
 from digitpad_gui.panels.pad.actions import PadActions
 from digitpad_gui.state.ink import InkState, Mode
 from digitpad_gui.state.reading import ReadingState
@@ -29,6 +35,8 @@ class Transcript(QWidget):
         self.text.document().setDocumentMargin(GAP)
         self.page_label = controls.caption(wrap=False)
         self.page_label.setMinimumWidth(1)
+        self.findings = controls.caption()
+        self.findings.setMinimumWidth(1)
         self._turners = [tool_button(actions.previous_picture), tool_button(actions.next_picture)]
 
         self._pager = QWidget()
@@ -47,11 +55,16 @@ class Transcript(QWidget):
         layout.setSpacing(2)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self._pager)
+        layout.addWidget(self.findings)
         layout.addLayout(row, 1)
 
         for signal in (reading.changed, reading.verdict_due):
             signal.connect(self._show_text)
         ink.arranged.connect(self._show_page)
+
+    def hasHeightForWidth(self) -> bool:
+        """Otherwise the wrapping caption would take the height from the picture."""
+        return False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_page()
@@ -64,20 +77,43 @@ class Transcript(QWidget):
         if ink.is_writing:  # an unfinished digit is not yet called "?"
             text = "".join(
                 digit.glyph.before
-                + (digit.character if reading.verdict_of(digit) else f"{digit.digit}")
+                + (
+                    digit.character
+                    if reading.verdict_of(digit)
+                    else digit.glyph.sign or f"{digit.digit}"
+                )
                 for digit in reading.current.digits
             )
         if text != self.text.toPlainText():
             self.text.setPlainText(text)
+        self._underline_doubts()
         scale = TEXT_SCALES["\n" in text or not text]
         self.text.setFont(fonts.font(scale, bold=bool(text)))
         self.text.setPlaceholderText(
             "No handwriting was found" if ink.picture else "The digits appear here as text"
         )
 
+    def _underline_doubts(self) -> None:
+        marks, end, look = [], 0, QTextCharFormat()
+        look.setForeground(current_colours().warning)
+        look.setFontUnderline(True)
+        for digit in self._reading.current.digits:
+            end += len(digit.glyph.before) + 1
+            signs = digit.glyph.before.lstrip()
+            if self._reading.verdict_of(digit) is Verdict.UNSURE:
+                cursor = QTextCursor(self.text.document())
+                cursor.setPosition(end - 1 - len(signs))
+                cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+                mark: Any = QTextEdit.ExtraSelection()  # the stubs leave out its fields
+                mark.cursor, mark.format = cursor, look
+                marks.append(mark)
+        self.text.setExtraSelections(marks)
+
     def _show_page(self) -> None:
         ink = self._ink
         self._pager.setVisible(ink.picture is not None)
+        self.findings.setText(_findings(ink.picture.reading) if ink.picture else "")
+        self.findings.setVisible(bool(self.findings.text()))
         for turner in self._turners:
             turner.setVisible(len(ink.pictures) > 1)
         if ink.picture:
@@ -87,3 +123,18 @@ class Transcript(QWidget):
             self.page_label.setText(
                 metrics.elidedText(place + ink.picture.name, Qt.TextElideMode.ElideMiddle, room)
             )
+
+
+def _findings(reading: Reading) -> str:
+    """What the text does not show: the count of doubts, words, tables, a turn and the notes."""
+    doubts = sum(number.verdict is Verdict.UNSURE for number in reading.numbers)
+    found = [
+        counted(len(reading.numbers), "number") + f" ({doubts:,} unsure)" * bool(doubts)
+        if len(reading.numbers) > 1
+        else "",
+        counted(len(reading.words), "word") if reading.words else "",
+        counted(len(reading.tables), "table") if reading.tables else "",
+        f"turned {reading.rotation}°" if reading.rotation else "",
+    ]
+    sentences = filter(None, [", ".join(filter(None, found)), *reading.notes])
+    return " ".join(f"{capitalized(sentence)}." for sentence in sentences)

@@ -74,3 +74,25 @@ def test_two_digits_on_the_pad_for_one_are_never_a_sure_digit_and_are_offered_as
     draw(DIGITS[4])
     settle(window)
     assert (answer.text, answer.verdict) == ("4", "sure") and offer.isHidden()
+
+
+def test_a_minus_a_comma_and_a_point_are_named_and_stand_in_the_text(window, draw):
+    press(window, "Ctrl+2")
+    press(window, "F9")
+    pause(0)
+    minus, comma, point = (
+        [[-25, 28], [-8, 28]],
+        [[62, 50], [60, 58], [56, 66]],
+        [[177, 54], [178, 54]],
+    )
+    four, seven, two, five = (
+        placed(DIGITS[d], x, 0, 0.55) for d, x in [(4, 10), (7, 70), (2, 125), (5, 185)]
+    )
+    draw([minus, *four, comma, *seven, *two, *five, point])
+    text = window.pad_panel.transcript.text
+    assert text.toPlainText() == "-4,72.5"  # even before the pen has rested
+    settle(window)
+    tags = pad_of(window).tags
+    assert [tag.text for tag in tags] == ["minus", "4", "comma", "7", "2", "point", "5"]
+    assert {tag.verdict for tag in tags} == {"sure"}
+    assert window.pad_panel.answer.answer.text == "a point"

@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
@@ -7,8 +8,12 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from digitpad.ink.glyph import Glyph
+from digitpad.model.verdicts import Verdict
+from digitpad.paper.reading import Digit, Number, Reading, Table, Word
 from digitpad_gui.shell.window import FIRST_SIZE
-from driver import LEFT, press
+from digitpad_gui.state.ink import OpenPicture
+from driver import LEFT, pause, press
 from handwriting import DIGITS, placed
 from views import answer_dialog
 
@@ -109,6 +114,41 @@ def test_small_writing_on_a_page_is_zoomed_in_on_and_can_be_zoomed_out(window, s
         assert heights[0] < box.height() < heights[1] and view.rect().toRectF().intersects(box)
     QTest.wheelEvent(window.windowHandle(), view.mapTo(window, QPointF(99, 99)), QPoint(0, -120))
     assert view.pixels_of(view.tags[view.selected]).height() < 0.9 * box.height()
+
+
+def test_a_page_shows_its_numbers_words_tables_and_notes_upright_with_labels_apart(window):
+    def number(text, verdict, x, y):
+        boxes = [(x, y - 30 * place, 40, 26) for place in range(len(text))]
+        digits = [
+            Digit(int(each), verdict, [0.1] * 10, Glyph(np.zeros((28, 28), np.uint8), box))
+            for each, box in zip(text, boxes, strict=True)
+        ]
+        return Number(text, verdict, 0.5, (x, y - 30, 40, 56), digits)
+
+    verdicts = [Verdict.SURE] * 43 + [Verdict.UNSURE] + [Verdict.SURE] * 12
+    numbers = [number("47", v, 60 * (i % 8), 40 + 150 * (i // 8)) for i, v in enumerate(verdicts)]
+    digits = [digit for each in numbers for digit in each.digits]
+    words, note = [Word("Total", (500, 20, 30, 90))], "some writing is too small to read"
+    reading = Reading("page", digits, numbers, words, [Table((0, 0, 9, 9), [])], 90, [note])
+    read_by = window.model.recognizer.model.fingerprint
+    window.resize(FIRST_SIZE)
+    window.ink.show_pictures([OpenPicture("page", reading, read_by, list, (600, 1100))])
+    pause(0)
+    view = window.pad_panel.views.picture
+    first, second = (view.pixels_of(tag) for tag in view.tags[:2])
+    assert first.center().x() < second.center().x() and first.top() == second.top()
+    places = [place for _, place in view.labels]
+    boxes = [view.pixels_of(tag).toAlignedRect() for tag in view.outlines]
+    assert view.labels[0][0].text == "47?" and len(boxes) == 57
+    assert not any(a.intersects(b) for a in places for b in places + boxes if a is not b)
+    assert window.pad_panel.transcript.findings.text() == (
+        "56 numbers (1 unsure), 1 word, 1 table, turned 90°. Some writing is too small to read."
+    )
+    QTest.mouseClick(view, LEFT, pos=view.pixels_of(view.tags[87]).center().toPoint())
+    answer = window.pad_panel.answer.answer
+    assert (answer.text, answer.detail) == ("7", "47 is unsure")
+    marks = window.pad_panel.transcript.text.extraSelections()
+    assert [mark.cursor.selectedText() for mark in marks] == ["4", "7"]
 
 
 def test_a_blank_picture_says_that_it_has_no_handwriting(window, show, tmp_path):
