@@ -1,4 +1,4 @@
-"""The files that Digitpad ships: the models, MNIST, the icon and the credits."""
+"""The files that Digitpad ships: the models, MNIST, an example pile, the icon and the credits."""
 
 from importlib.resources import files
 from pathlib import Path
@@ -7,5 +7,7 @@ FOLDER = Path(str(files(__name__)))
 BUILT_IN_MODEL = FOLDER / "built-in.safetensors"
 FINDER = FOLDER / "finder.onnx"
 MNIST = FOLDER / "mnist"
+EXAMPLE_PILE = FOLDER / "example-pile"
+EXAMPLE_FORM = FOLDER / "example.digitpad-form"
 ICON = FOLDER / "icon.svg"
 CREDITS = FOLDER / "CREDITS.md"

@@ -27,11 +27,9 @@ from digitpad.ink.folders import list_files
 from digitpad.ink.inkfile import is_ink_file
 from digitpad.model.verdicts import Verdict
 from digitpad.paper.reading import Reading
-from digitpad.paper.spreadsheet import BYTE_ORDER_MARK, csv_line
+from digitpad.paper.spreadsheet import BYTE_ORDER_MARK, SPREADSHEET_DIGITS, csv_line
 
 type Results = Iterator[Reading | Failure]
-
-SPREADSHEET_DIGITS = 11  # a spreadsheet shows longer numbers as 1.2E+11, and rounds them past 15
 
 
 def add_command(commands: Commands) -> None:

@@ -1,0 +1,112 @@
+"""A form, and its file."""
+
+import math
+from collections import Counter
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from digitpad.base.destinations import FileKind, head, write_file
+from digitpad.base.errors import DigitpadError, file_errors
+from digitpad.base.files import check_format
+from digitpad.ink.strokes import Box
+
+FORMAT = 1
+LANDMARK_BYTES = 128  # a SIFT descriptor
+LONGEST_SIDE = 1400  # of a form, in its own units; small print still has corners at this size
+FORM = FileKind("a Digitpad form", ".digitpad-form", lambda path: b'"fields"' in head(path))
+
+
+class Field(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    name: str
+    box: Box
+    lowest: float | None = None
+    highest: float | None = None
+    digits: int | None = None
+    sum_of: tuple[str, ...] = ()  # the names of other fields
+
+    @property
+    def has_rules(self) -> bool:
+        return bool(self.sum_of) or {self.lowest, self.highest, self.digits} != {None}
+
+
+class Form(Struct, frozen=True, kw_only=True):
+    """It holds no picture: only the fields, and landmarks of the print around them."""
+
+    format: int = FORMAT
+    size: tuple[int, int]
+    fields: tuple[Field, ...]
+    points: bytes  # [landmarks, 2] little-endian float32
+    descriptors: bytes  # [landmarks, 128] bytes
+
+    def __post_init__(self) -> None:
+        check_fields(self.fields)
+        count = len(self.descriptors) / LANDMARK_BYTES
+        if len(self.points) != 8 * count or not count or not count.is_integer():
+            raise DigitpadError("its landmarks are damaged")
+        if not 0 < min(self.size) <= max(self.size) <= LONGEST_SIDE:
+            raise DigitpadError(f"a side of its size must be 1 to {LONGEST_SIDE}")
+        for field in self.fields:
+            x, y, width, height = field.box
+            if not (-width < x < self.size[0] and -height < y < self.size[1]):
+                raise DigitpadError(f"the field {field.name} lies off the page")
+
+    @property
+    def names(self) -> list[str]:
+        return [field.name for field in self.fields]
+
+    @classmethod
+    def load(cls, path: str | Path) -> Form:
+        path = Path(path)
+        with file_errors(path):
+            if not FORM.matches(path):
+                raise DigitpadError(f"{path}: not {FORM.name}")
+            content = path.read_text("utf-8-sig", "replace")
+        try:
+            check_format(path, content, FORMAT)
+            try:
+                return msgspec.json.decode(content, type=cls)
+            except DigitpadError as error:
+                raise DigitpadError(f"{path}: {error}") from error
+        except msgspec.DecodeError as error:
+            raise DigitpadError(f"{path}: the form is damaged ({error})") from error
+
+    def save(self, path: str | Path) -> None:
+        """A field to a line, so that its name and rules are easy to edit by hand."""
+        parts = {key: msgspec.json.encode(getattr(self, key)) for key in self.__struct_fields__}
+        fields = (msgspec.json.format(msgspec.json.encode(f), indent=0) for f in self.fields)
+        parts["fields"] = b"[\n    %s\n  ]" % b",\n    ".join(fields)
+        lines = (b'  "%s": %s' % (key.encode(), part) for key, part in parts.items())
+        write_file(Path(path), b"{\n%s\n}\n" % b",\n".join(lines), FORM)
+
+
+def check_fields(fields: tuple[Field, ...]) -> None:
+    names = Counter(field.name for field in fields)
+    if not fields:
+        raise DigitpadError("a form needs at least one field")
+    for field in fields:
+        if fault := _fault(field, names):
+            raise DigitpadError(f"the field {field.name} {fault}" if field.name.strip() else fault)
+    try:
+        TopologicalSorter({field.name: field.sum_of for field in fields}).prepare()
+    except CycleError as error:
+        raise DigitpadError(f"the field {error.args[1][0]} is part of its own sum") from error
+
+
+def _fault(field: Field, names: Counter[str]) -> str:
+    if not field.name.strip():
+        return "each field needs a name"
+    if names[field.name] > 1:
+        return "is there twice; give each its own name"
+    if not all(map(math.isfinite, field.box)) or min(field.box[2:]) <= 0:
+        return "has an empty box"
+    if field.lowest is not None and field.highest is not None and field.lowest > field.highest:
+        return "has its lowest value above its highest"
+    if field.digits is not None and field.digits < 1:
+        return "must have at least one digit"
+    if len(set(field.sum_of)) < len(field.sum_of):
+        return "has a field twice in its sum"
+    unknown = [name for name in field.sum_of if name not in names]
+    return f"is a sum of {unknown[0]}, but no field has that name" if unknown else ""

@@ -1,0 +1,1 @@
+"""Pages as sheets of values that a person checks, edits and exports."""

@@ -1,0 +1,113 @@
+"""How sheets are laid out for a spreadsheet, whether as a workbook, as CSV or with tabs."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import NamedTuple
+
+from digitpad.ink.failures import Failure
+from digitpad.paper.sheets.sheet import LOOSE, Row, Sheet, State, Value, as_text
+
+NUMBER_HEADINGS = ("File", "Page", "Table", "Row", "Column", "Value", "Confidence", "State", "Flag")
+
+
+class Entry(NamedTuple):
+    """One cell of a spreadsheet."""
+
+    content: str | Decimal = ""
+    flag: str = ""  # why it cannot be trusted yet
+    is_heading: bool = False
+
+    @classmethod
+    def of(cls, value: Value, is_heading: bool = False) -> Entry:
+        flag = value.reason if value.is_doubt else value.warning
+        return cls(Decimal(value.amount) if value.amount else value.text, flag, is_heading)
+
+
+type Lines = list[list[Entry]]
+
+
+@dataclass
+class Layout:
+    form: Lines = field(default_factory=list)  # its headings, and a line for each page
+    tables: Lines = field(default_factory=list)  # one below the other
+    numbers: Lines = field(default_factory=list)
+    problems: Lines = field(default_factory=list)  # pages' notes, and files that were not read
+    pages: int = 0
+    doubts: int = 0  # unchecked
+    warnings: int = 0  # checked, but ambiguous or against a rule
+    failures: int = 0
+    misfits: int = 0  # pages that do not match the form
+
+
+def lay_out(results: Iterable[Sheet | Failure], fields: list[str] | None = None) -> Layout:
+    """`fields` are the names of the form's, if there is one. Only the texts are kept in memory."""
+    layout, tables = Layout(), list[tuple[str, Lines]]()
+    if fields:
+        layout.form.append(_headings("File", "Page", *fields, "To check"))
+    for sheet in results:
+        if isinstance(sheet, Failure):
+            layout.failures += 1
+            layout.problems.append([Entry(as_text(sheet.source)), Entry(as_text(sheet.error))])
+            continue
+        layout.pages += 1
+        layout.doubts += sheet.tally.left
+        layout.warnings += sum(bool(v.warning) and not v.is_doubt for *_, v in sheet.values())
+        layout.problems += [[Entry(sheet.source), Entry(note)] for note in sheet.notes]
+        if fields:
+            layout.misfits += not sheet.is_form
+            layout.form.append(_form_line(sheet, fields))
+        for number, rows in enumerate(sheet.tables(), 1):
+            is_loose = rows[0].table == LOOSE
+            layout.numbers += _numbers(sheet, "" if is_loose else Decimal(number), rows)
+            if is_loose or not (fields and sheet.is_form):
+                caption = "numbers outside tables" if is_loose else f"table {number}"
+                tables.append((f"{sheet.source}, {caption}", _table_lines(rows)))
+    for caption, lines in tables:
+        if len(tables) > 1 or fields:
+            layout.tables += [[], _headings(caption)] if layout.tables else [_headings(caption)]
+        layout.tables += lines
+    return layout
+
+
+def _headings(*texts: str) -> list[Entry]:
+    return [Entry(text, is_heading=True) for text in texts]
+
+
+def _where(sheet: Sheet) -> list[Entry]:
+    return [Entry(sheet.file), Entry(Decimal(sheet.origin.page + 1))]
+
+
+def _form_line(sheet: Sheet, fields: list[str]) -> list[Entry]:
+    own = {row.cells[0].text: Entry.of(row.cells[1]) for row in sheet.rows if sheet.is_form}
+    flagged = ", ".join(name for name in fields if name in own and own[name].flag)
+    last = (
+        Entry(flagged) if sheet.is_form else Entry("; ".join(sheet.notes), "; ".join(sheet.notes))
+    )
+    return [*_where(sheet), *(own.get(name, Entry()) for name in fields), last]
+
+
+def _table_lines(rows: list[Row]) -> Lines:
+    first = [value for value in rows[0].cells if value.text]
+    has_headings = len(rows) > 1 and all(value.is_label and not value.amount for value in first)
+    return [
+        [Entry.of(value, has_headings and not index) for value in row.cells]
+        for index, row in enumerate(rows)
+    ]
+
+
+def _numbers(sheet: Sheet, table: str | Decimal, rows: list[Row]) -> Lines:
+    lines = []
+    for index, row in enumerate(rows, 1):
+        for column, value in enumerate(row.cells, 1):
+            entry = Entry.of(value)
+            is_number = value.text and (value.amount or value.marks or not value.is_label)
+            if (is_number or entry.flag) and not (sheet.is_form and column == 1):
+                place = [table, Decimal(index), Decimal(column)]
+                if sheet.is_form:
+                    place = ["", "", row.cells[0].text]
+                is_typed = value.state is State.TYPED
+                confidence = "" if is_typed else Decimal(f"{value.confidence:.3f}")
+                facts = confidence, value.state.value, entry.flag
+                lines.append([*_where(sheet), *map(Entry, place), entry, *map(Entry, facts)])
+    return lines

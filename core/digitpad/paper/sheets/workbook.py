@@ -1,0 +1,77 @@
+"""A layout as an Excel workbook."""
+
+import io
+from decimal import Decimal
+from functools import cache
+from typing import Any
+from unicodedata import east_asian_width
+
+from xlsxwriter import Workbook
+
+from digitpad.base.errors import DigitpadError
+from digitpad.paper.sheets.layout import NUMBER_HEADINGS, Entry, Layout, Lines
+
+MOST_ROWS, MOST_COLUMNS = 1_048_576, 16_384  # Excel's limits
+NARROWEST, WIDEST = 7, 60  # characters, of a column
+# Italics and a frame, so that a flag shows on paper and to those who see no colour.
+FLAGGED = {"bg_color": "#FFE699", "italic": True, "border": 1}
+
+
+def encode_workbook(layout: Layout) -> bytes:
+    file = io.BytesIO()
+    with Workbook(file, {"in_memory": True}) as book:
+
+        @cache
+        def style(number_format: str, is_flagged: bool, is_heading: bool) -> Any:
+            look = {"num_format": number_format, "bold": is_heading}
+            return book.add_format(look | (FLAGGED if is_flagged else {}))
+
+        def add(name: str, lines: Lines, *, is_list: bool, comments: bool = True) -> None:
+            if len(lines) > MOST_ROWS or max(map(len, lines), default=0) > MOST_COLUMNS:
+                raise DigitpadError("that is more than a workbook holds; export fewer pages")
+            sheet, widths = book.add_worksheet(name), dict[int, int]()
+            for row, line in enumerate(lines):
+                for column, (content, flag, is_heading) in enumerate(line):
+                    look = style(_number_format(content), bool(flag), is_heading)
+                    # Each kind is written as what it is, so that no text becomes a formula.
+                    if isinstance(content, Decimal):
+                        sheet.write_number(row, column, float(content), look)
+                    elif content:
+                        sheet.write_string(row, column, content, look)
+                    else:
+                        sheet.write_blank(row, column, None, look)
+                    if flag and comments:
+                        sheet.write_comment(row, column, flag)
+                    if len(line) > 1 or not is_heading:  # a caption runs over its neighbours
+                        widths[column] = max(widths.get(column, NARROWEST), _width(content))
+            for column, width in widths.items():
+                sheet.set_column(column, column, min(width + 3, WIDEST))
+            sheet.fit_to_pages(1, 0)
+            if is_list:
+                sheet.freeze_panes(1, 0)
+                sheet.autofilter(0, 0, len(lines) - 1, len(lines[0]) - 1)
+
+        if layout.form:
+            add("Form", layout.form, is_list=True)
+        if layout.tables or not layout.form:
+            add("Tables", layout.tables, is_list=False)
+        add("Numbers", _headed(NUMBER_HEADINGS, layout.numbers), is_list=True, comments=False)
+        if layout.problems:
+            add("Problems", _headed(("File", "Problem"), layout.problems), is_list=True)
+    return file.getvalue()
+
+
+def _headed(headings: tuple[str, ...], lines: Lines) -> Lines:
+    return [[Entry(text, is_heading=True) for text in headings], *lines]
+
+
+def _number_format(content: str | Decimal) -> str:
+    """An amount shows the decimals that were written, and text stays text when it is edited."""
+    if isinstance(content, str):
+        return "@" if content else "General"
+    decimals = len(f"{content:f}".partition(".")[2])
+    return f"0.{'0' * decimals}" if decimals else "General"
+
+
+def _width(content: str | Decimal) -> int:
+    return sum(1 + (east_asian_width(character) in "WF") for character in str(content))
