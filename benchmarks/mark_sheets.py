@@ -6,6 +6,7 @@ The example's digits are MNIST's training digits. The paper, pen, light and came
 import io
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -68,7 +69,7 @@ def blank_sheet() -> Shades:
     lines = [("Question", "Topic", "Marks"), *zip(QUESTIONS, topics, strict=True), ("Total",)]
     for row, texts in enumerate(lines):
         top = TOP + PITCH * row
-        for left, right in zip(COLUMNS, COLUMNS[1:], strict=False):
+        for left, right in pairwise(COLUMNS):
             draw.rectangle((left, top, right + 1, top + PITCH + 1), outline="#303030", width=2)
         for left, text in zip(COLUMNS, texts, strict=False):
             say(left + 16, top + PITCH / 2, text, 27 if row else 32)
@@ -110,7 +111,9 @@ def photographed(rng: Generator, paper: Shades, *, noise: float = 0.012, turn: i
     warp = cv2.getPerspectiveTransform(np.float32(corners + size / 2), np.float32(seen))
     desk = np.multiply((0.6, 0.45, 0.32), rng.uniform(0.4, 1.1)).tolist()
     photo = cv2.warpPerspective(paper, warp, view, borderValue=desk)
-    light = cv2.resize(np.float32(rng.uniform(0.68, 1, (3, 3))), view, interpolation=cv2.INTER_CUBIC)
+    light = cv2.resize(
+        np.float32(rng.uniform(0.68, 1, (3, 3))), view, interpolation=cv2.INTER_CUBIC
+    )
     photo = cv2.GaussianBlur(photo * light[..., None], (0, 0), rng.uniform(0.5, 1.2))
     photo += noise * rng.standard_normal(photo.shape, np.float32)
     file = io.BytesIO()
@@ -131,7 +134,9 @@ def mnist_hand() -> Hand:
     def write(rng: Generator, digit: int, height: int) -> Shades:
         frame = train.frames[rng.choice(np.flatnonzero(train.labels == digit))]
         zoom = height / 20  # MNIST's digits are 20 pixels tall
-        ink = cv2.resize(frame / np.float32(255), None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
+        ink = cv2.resize(
+            frame / np.float32(255), None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC
+        )
         ink = ((cv2.GaussianBlur(ink, (0, 0), 0.8) - 0.45) * 4).clip(0, 0.95)
         left, top, width, tall = cv2.boundingRect((ink > 0).view(np.uint8))
         return ink[top : top + tall, left : left + width]
