@@ -30,16 +30,16 @@ class Skeleton:
 
 
 @cache
-def load_skeletons() -> list[Skeleton]:
+def load_skeletons(name: str = "skeletons.txt") -> list[Skeleton]:
     skeletons, label = [], NOT_A_DIGIT
-    for line in files(__package__).joinpath("skeletons.txt").read_text("utf-8").splitlines():
+    for line in files(__package__).joinpath(name).read_text("utf-8").splitlines():
         if line.startswith("["):
             label = NOT_A_DIGIT if line == "[none]" else int(line[1])
         elif line and not line.startswith("#"):
             title, strokes = line.split(":")
-            name, weight = [*re.split(r" x(?=\d)", title.strip()), "1"][:2]
+            style, weight = [*re.split(r" x(?=\d)", title.strip()), "1"][:2]
             parts = [_stroke(text) for text in strokes.split(";")]
-            skeletons.append(Skeleton(label, name, float(weight), parts))
+            skeletons.append(Skeleton(label, style, float(weight), parts))
     return skeletons
 
 

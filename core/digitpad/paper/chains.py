@@ -3,19 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from math import log
 
 import numpy as np
 
 from digitpad.ink.layout.pieces import Bounds
 from digitpad.paper.finder import Character, View
+from digitpad.paper.links import find_links, gap_between, without_twins
 from digitpad.paper.pyramid import Strip
 from digitpad.paper.vocabulary import AFTER, DIGIT_HEIGHT
 
 FAINT = 0.12  # a character that is less likely than this is dropped
+OVERLAP = 0.55  # chains that share more of the smaller one are the same ink
+ROOM_FOR_ONE = 1.0  # heights: a narrower gap between two numbers hides no digit
+SIDE_VIEW = 0.3  # what a chain loses for coming from a view of a part, which may cut it short
 CLEAR = 0.4  # a number needs one character that is this likely
-REACH, DRIFT = 3.3, 0.55  # heights: how far along and how far off the line the next digit may be
-TWINS = 0.22  # heights: peaks that lie nearer than this are one digit
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +28,7 @@ class Chain:
     view: View
     characters: list[Character]
     joins: list[float]  # the chance of a link before each character, and after the last
+    missing: tuple[float, float] = (0, 0)  # the chance of a digit that was not found, at each end
 
     @cached_property
     def height(self) -> float:
@@ -65,18 +69,17 @@ class Chain:
 
 
 def find_chains(views: list[View]) -> list[Chain]:
-    """Where views disagree, the one whose scale suits the writing better is believed."""
-    chains = [chain for view in views for chain in _chains(view)]
-    if len(views) == 1:
-        return chains
-    kept: list[Chain] = []
-    for chain in sorted(chains, key=_misfit):
-        if not any(
-            other.view is not chain.view and overlap(chain.bounds, other.bounds) > 0.3
-            for other in kept
-        ):
-            kept.append(chain)
-    return kept
+    """Of two chains on the same ink, the clearer, longer and better scaled one is believed."""
+    chains = [chain for view in views for chain in _chains(view, view is views[0])]
+    chains.sort(key=lambda chain: _misfit(chain) + SIDE_VIEW * (chain.view is not views[0]))
+    corners = np.array([chain.bounds for chain in chains]).reshape(-1, 2, 2)
+    areas, is_kept = np.ptp(corners, axis=1).prod(axis=1), np.zeros(len(chains), bool)
+    for index, (start, end) in enumerate(corners):
+        shared = (
+            (np.minimum(corners[:, 1], end) - np.maximum(corners[:, 0], start)).clip(0).prod(axis=1)
+        )
+        is_kept[index] = not (is_kept & (shared > OVERLAP * np.minimum(areas, areas[index]))).any()
+    return list(compress(chains, is_kept))
 
 
 def overlap(a: Bounds, b: Bounds) -> float:
@@ -94,59 +97,24 @@ def _misfit(chain: Chain) -> float:
     )
 
 
-def _chains(view: View) -> Iterator[Chain]:
-    characters = _without_twins([c for c in view.characters if c.presence > FAINT])
+def _chains(view: View, is_whole_page: bool) -> Iterator[Chain]:
+    characters = without_twins([c for c in view.characters if c.presence > FAINT])
     # Each side's own belief stands where no neighbour was found: the finder may have missed one.
     before = [float(c.before[1 : len(AFTER)].sum()) for c in characters]
     after = [1 - float(c.after[0]) for c in characters]
     following: dict[int, int] = {}
-    for left, right in _neighbours(characters):
-        odds = (
-            after[left] * before[right] / ((1.001 - after[left]) * (1.001 - before[right]))
-        ) ** 0.6
-        after[left] = before[right] = odds / (1 + odds)
-        if odds > 1:
+    unseen_before, unseen_after = before.copy(), after.copy()
+    for left, right, chance in find_links(view, characters, is_whole_page):
+        after[left] = before[right] = chance
+        if gap_between(characters[left], characters[right]) < ROOM_FOR_ONE:
+            unseen_after[left] = unseen_before[right] = 0
+        if chance > 0.5:
             following[left] = right
     for first in sorted(set(range(len(characters))) - set(following.values())):
         members = [first]
         while members[-1] in following:
             members.append(following[members[-1]])
         if any(characters[index].presence > CLEAR for index in members):
-            yield Chain(
-                view,
-                [characters[i] for i in members],
-                [before[first], *(after[i] for i in members)],
-            )
-
-
-def _without_twins(characters: list[Character]) -> list[Character]:
-    characters = sorted(characters, key=lambda character: character.y)
-    ys, dropped = np.array([character.y for character in characters]), set()
-    for one in characters:
-        start, end = np.searchsorted(ys, (one.y - 0.45 * one.height, one.y + 0.45 * one.height))
-        for other in characters[start:end]:
-            reach = max(TWINS * min(one.height, other.height), 0.4 * min(one.width, other.width))
-            if abs(other.x - one.x) < reach and other.presence > one.presence:
-                dropped.add(one)
-    return [character for character in characters if character not in dropped]
-
-
-def _neighbours(characters: list[Character]) -> Iterator[tuple[int, int]]:
-    """Each character and the one that would come next, given characters from top to bottom."""
-    x, y = np.array([(character.x, character.y) for character in characters]).reshape(-1, 2).T
-    pairs = []
-    for left, one in enumerate(characters):
-        height = max(one.height, 0.7 * one.step[0] / REACH)
-        start, end = np.searchsorted(y, (one.y - 1.5 * height, one.y + 1.5 * height)).tolist()
-        run, drift = (
-            (x[start:end] - one.x) / height,
-            np.abs(y[start:end] - one.y - one.step[1]) / height,
-        )
-        for index in np.flatnonzero((run > 0) & (run < REACH) & (drift < DRIFT)).tolist():
-            pairs.append((run[index] + drift[index], left, start + index))
-    lefts, rights = set(), set()
-    for _, left, right in sorted(pairs):
-        if left not in lefts and right not in rights:
-            lefts.add(left)
-            rights.add(right)
-            yield left, right
+            joins = [before[first], *(after[index] for index in members)]
+            missing = (unseen_before[first], unseen_after[members[-1]])
+            yield Chain(view, [characters[index] for index in members], joins, missing)

@@ -1,9 +1,10 @@
 """One look at a part of a page, at one scale, through the finder."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from itertools import pairwise, product
+from typing import Any
 
 import cv2
 import numpy as np
@@ -27,6 +28,8 @@ from digitpad.paper.vocabulary import (
 
 type Floats = NDArray[np.float32]
 
+SAME_DIGIT = 0.27  # heights: how far apart two views may put it
+UNSEEN = 0.05  # the peak of a digit in a view that has none for it
 BLOCK = 32  # pixels: the finder halves a picture five times
 BORDER = 16  # pixels of blank paper around a picture, so that no writing is at the finder's edge
 TILE, OVERLAP = 1280, 96  # pixels: a larger picture is taken in parts, which bounds the memory
@@ -152,6 +155,40 @@ def look(page: Pyramid, bounds: Bounds, zoom: float) -> View:
         )
         view.characters.extend(_characters(view, row[own], column[own], facts[own]))
     return view
+
+
+def combined(view: View, others: list[View]) -> View:
+    """The view, with each character as all the views have it on average. They cover one region."""
+    count, groups = 1 + len(others), [[character] for character in view.characters]
+    for other in others:
+        places = np.array([complex(group[0].x, group[0].y) for group in groups])
+        taken = np.zeros(len(places))
+        for character in sorted(other.characters, key=lambda character: -character.peak):
+            distances = np.abs(places - complex(character.x, character.y)) + taken
+            if distances.min(initial=np.inf) < SAME_DIGIT * character.height:
+                groups[distances.argmin()].append(character)
+                taken[distances.argmin()] = np.inf
+            else:
+                groups.append([character])
+
+    def mean(group: list[Character]) -> Character:
+        weights = [character.peak for character in group]
+        values: dict[str, Any] = {
+            f.name: np.average([getattr(c, f.name) for c in group], 0, weights)
+            for f in fields(Character)
+        }
+        values["peak"] = (sum(weights) + UNSEEN * (count - len(group))) / count
+        return Character(**values)
+
+    return replace(view, characters=list(map(mean, groups)))
+
+
+def patches(mask: Raster) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
+    """The rows and columns of each connected patch of a map."""
+    count, labels, boxes, _ = cv2.connectedComponentsWithStats(mask)
+    for label, (left, top, width, height, _) in enumerate(boxes[1:count].tolist(), 1):
+        rows, columns = np.nonzero(labels[top : top + height, left : left + width] == label)
+        yield rows + top, columns + left
 
 
 def _parts(length: int) -> Iterator[tuple[slice, slice]]:

@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from digitpad.ink.layout.pieces import Bounds
-from digitpad.paper.finder import View
+from digitpad.paper.finder import View, patches
 from digitpad.paper.vocabulary import DIGIT_HEIGHT, Maps
-from digitpad.paper.words import patches
 
 type Values = NDArray[np.float64]
 

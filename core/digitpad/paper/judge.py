@@ -1,4 +1,4 @@
-"""Weigh the finder, the recognizer and the MLP, and settle on a number's text and its confidence.
+"""Weigh the finder, the recognizer and the MLP, and settle on a number's text and its chance.
 
 A number is a row of slots, each of which holds a digit, a sign or nothing. The finder and the MLP
 give each slot's options their prior, and the recognizer scores the text as a whole. The search
@@ -6,7 +6,6 @@ changes one slot at a time for as long as that helps. Scores are natural logs.
 """
 
 from dataclasses import dataclass
-from itertools import pairwise
 from math import exp, log
 
 import numpy as np
@@ -17,10 +16,13 @@ from digitpad.paper.finder import Character
 from digitpad.paper.ocr import COLUMNS, Line
 from digitpad.paper.vocabulary import AFTER, BEFORE
 
+# The readers see the same ink and so err alike: each one's logs count for less than their face.
 FINDER_WEIGHT, MLP_WEIGHT, OCR_WEIGHT = 0.8, 0.4, 0.8
 MLP_FLOOR, OCR_FLOOR = 0.01, 1e-7  # each can be wholly wrong, on a bad frame or a bad crop
-MISSED = -5.0  # the prior of a digit where the finder saw none
-WORTH_TRYING = 1e-3  # an option that neither the finder nor the recognizer gives this is left out
+SPECKS = 0.2  # a dot before a number is dirt more often than the generated pages have it
+MISSED = 0.007  # the chance of a given digit where the finder saw none,
+EXPECTED = 0.03  # and what it adds if the finder is sure that one should be there
+WORTH_TRYING = 2e-4  # an option that neither the finder nor the recognizer gives this is left out
 DIGITS = "0123456789"
 
 
@@ -28,6 +30,7 @@ DIGITS = "0123456789"
 class Slot:
     priors: dict[str, float]
     place: float  # the index of its character in the chain; a half, if it lies between two
+    is_seen: bool = True  # by the finder; if not, only the recognizer can fill it
 
 
 @dataclass(frozen=True)
@@ -35,106 +38,93 @@ class Judgement:
     text: str
     chance: float  # that the text is right, given that the chain is one whole number
     digits: list[tuple[float, list[float]]]  # each one's place, and its ten probabilities
-    support: float  # the recognizer's probability of the text
+    lines: list[Line]  # what the recognizer made of it, each time that it was asked
+    support: float  # its probability of the text
 
 
-def judge_number(chain: Chain, mlp: NDArray[np.floating], line: Line) -> Judgement:
+def judge_number(chain: Chain, mlp: NDArray[np.floating], lines: list[Line]) -> Judgement:
     """`mlp` [characters, 10] is the MLP's softmax for each character's frame."""
     slots = _slots(chain, mlp)
-    heard = {"": 0.0} | dict(
-        zip(COLUMNS, line.steps.max(axis=0)[list(COLUMNS.values())].tolist(), strict=True)
-    )
+    heard = {c for line in lines for c in COLUMNS if line.steps[:, COLUMNS[c]].max() > WORTH_TRYING}
     options = [
-        [
-            o
-            for o, prior in slot.priors.items()
-            if prior > log(WORTH_TRYING) or heard[o] > WORTH_TRYING or not o
-        ]
-        for slot in slots
+        (index, option)
+        for index, slot in enumerate(slots)
+        for option, prior in slot.priors.items()
+        if (slot.is_seen and prior > log(WORTH_TRYING)) or option in heard or not option
     ]
     chosen = [max(slot.priors, key=slot.priors.__getitem__) for slot in slots]
     while True:
-        changes = [
-            (0, chosen[0]),
-            *((i, o) for i, each in enumerate(options) for o in each if o != chosen[i]),
-        ]
+        changes = [(0, chosen[0]), *((i, option) for i, option in options if option != chosen[i])]
         texts = ["".join([*chosen[:i], option, *chosen[i + 1 :]]) for i, option in changes]
-        likelihoods = line.likelihoods(texts)
-        scores = OCR_WEIGHT * np.log(likelihoods + OCR_FLOOR)
-        scores += [slots[i].priors[option] - slots[i].priors[chosen[i]] for i, option in changes]
-        best = int(scores.argmax())
-        if scores[best] <= scores[0] + 1e-9:
+        scores = np.array([slots[i].priors[o] - slots[i].priors[chosen[i]] for i, o in changes])
+        heard_as = np.zeros(len(texts))
+        for line in lines:
+            heard_as += np.log(line.likelihoods(texts) + OCR_FLOOR) / len(lines)
+        scores += OCR_WEIGHT * (heard_as - heard_as[0])
+        if scores.max() <= 1e-9:
             break
-        chosen[changes[best][0]] = changes[best][1]
-    odds = dict(zip(changes, np.exp(scores - scores[0]).tolist(), strict=True))
-    text = _tidy(texts[0])
-    is_same = [_tidy(other).replace(",", ".") == text.replace(",", ".") for other in texts]
-    digits = []
-    for index, (slot, digit) in enumerate(zip(slots, chosen, strict=True)):
-        if digit.isdigit():
-            unheard = {
-                d: min(exp(slot.priors[d] - slot.priors[digit]), 1) * WORTH_TRYING for d in DIGITS
-            }
-            row = np.array(
-                [1 if d == digit else min(odds.get((index, d), unheard[d]), 0.999) for d in DIGITS]
-            )
-            digits.append((slot.place, (row / row.sum()).tolist()))
-    weights = np.array(list(odds.values()))
-    return Judgement(
-        text, float(weights[is_same].sum() / weights.sum()), digits, float(likelihoods[0])
-    )
+        index, option = changes[scores.argmax()]
+        chosen[index] = option
+    odds = np.exp(scores)
+    # A point and a comma are one mark: telling them apart is no part of the verdict.
+    is_same = [_tidy(text).replace(",", ".") == _tidy(texts[0]).replace(",", ".") for text in texts]
+    rivals = dict(zip(changes, odds.tolist(), strict=True))
+    digits = [
+        (slot.place, _probabilities(slot, i, chosen[i], rivals))
+        for i, slot in enumerate(slots)
+        if chosen[i].isdigit()
+    ]
+    chance = float(odds[is_same].sum() / odds.sum())
+    return Judgement(_tidy(texts[0]), chance, digits, lines, exp(heard_as[0]))
+
+
+def _probabilities(
+    slot: Slot, index: int, chosen: str, rivals: dict[tuple[int, str], float]
+) -> list[float]:
+    """Of each digit in one slot, with the rest of the number as it is."""
+    untried = np.exp(np.array([slot.priors[digit] for digit in DIGITS]) - slot.priors[chosen])
+    odds = np.array([rivals.get((index, digit), 0) for digit in DIGITS])
+    odds = np.where(odds, odds.clip(max=0.999), untried.clip(max=WORTH_TRYING))
+    odds[int(chosen)] = 1
+    return (odds / odds.sum()).tolist()
 
 
 def _tidy(text: str) -> str:
     """Without the signs that a dropped digit leaves hanging."""
     text = text.rstrip(".,/:-").lstrip(",/:")
-    return "".join(
-        c
-        for c, following in zip(text, f"{text[1:]}0", strict=False)
-        if c.isdigit() or c == "-" or following.isdigit()
-    )
+    pairs = zip(text, f"{text[1:]}0", strict=False)
+    return "".join(c for c, following in pairs if c.isdigit() or c == "-" or following.isdigit())
 
 
 def _slots(chain: Chain, mlp: NDArray[np.floating]) -> list[Slot]:
-    characters, first = chain.characters, chain.characters[0]
-    lead = {
-        "": first.before[: len(AFTER)].sum(),
-        "-": first.before[BEFORE.index("-")],
-        ".": first.before[-1],
-    }
-    slots = [Slot(_logs(lead), -0.5), _gap(-0.5, chain.joins[0])]
-    for index, ((one, other), row) in enumerate(
-        zip(pairwise([*characters, None]), mlp, strict=True)
-    ):
-        assert one
+    characters = chain.characters
+    before = characters[0].before
+    lead = (before[: len(AFTER)].sum(), before[BEFORE.index("-")], before[-1] * SPECKS)
+    slots = [_slot(("", "-", "."), np.array(lead), -0.5), _gap(-0.5, chain.missing[0])]
+    for index, (one, row) in enumerate(zip(characters, mlp, strict=True)):
         slots.append(_digit(one, row, index))
-        if other:
+        for other in characters[index + 1 : index + 2]:
             signs = np.sqrt(one.after[1:] * other.before[1 : len(AFTER)]) + 1e-6
-            room = (other.bounds.left - one.bounds.right) / chain.height
-            slots += [
-                _gap(index + 0.5, 0.1 * (room > 0.3)),
-                Slot(
-                    _logs(dict(zip(("", *".,/:"), signs / signs.sum(), strict=True))), index + 0.5
-                ),
-            ]
-    return [*slots, _gap(len(characters) - 0.5, chain.joins[-1])]
+            has_room = other.bounds.left - one.bounds.right > 0.3 * chain.height
+            slots += [_gap(index + 0.5, 0.1 * has_room), _slot(("", *".,/:"), signs, index + 0.5)]
+    return [*slots, _gap(len(characters) - 0.5, chain.missing[1])]
 
 
 def _digit(character: Character, mlp: NDArray[np.floating], place: int) -> Slot:
     shares = (character.classes[:10] + 1e-9) ** FINDER_WEIGHT * (mlp + MLP_FLOOR) ** MLP_WEIGHT
     presence = min(character.presence, 0.9999)
-    return Slot(
-        _logs(
-            dict(zip(DIGITS, presence * shares / shares.sum(), strict=True)) | {"": 1 - presence}
-        ),
-        place,
+    return _slot(
+        (*DIGITS, ""), np.array([*(presence * shares / shares.sum()), 1 - presence]), place
     )
 
 
-def _gap(place: float, suspicion: float) -> Slot:
-    """Room for a digit that the finder missed, which is likelier where it expected one."""
-    return Slot({"": 0.0} | dict.fromkeys(DIGITS, log(exp(MISSED) + suspicion / 10)), place)
+def _gap(place: float, expected: float) -> Slot:
+    """Room for a digit that the finder missed."""
+    return Slot(
+        {"": 0.0} | dict.fromkeys(DIGITS, log(MISSED + expected * EXPECTED)), place, is_seen=False
+    )
 
 
-def _logs(chances: dict[str, float]) -> dict[str, float]:
-    return {option: log(chance + 1e-6) for option, chance in chances.items()}
+def _slot(options: tuple[str, ...], shares: NDArray[np.floating], place: float) -> Slot:
+    priors = np.log(shares / shares.sum() + 1e-6).tolist()
+    return Slot(dict(zip(options, priors, strict=True)), place)

@@ -1,37 +1,47 @@
-"""Read each chain of characters as a number: cut it out, ask the three readers, and weigh them."""
+"""Read each chain of characters as a number, and say how far the reading can be trusted."""
 
 from dataclasses import dataclass
 from itertools import islice
-from math import ceil, floor, log
-from typing import NamedTuple
+from math import log
 
-import cv2
 import numpy as np
 
-from digitpad.ink.framing import Frames
-from digitpad.ink.ink_framing import EDGE, Raster, frame_ink
 from digitpad.ink.layout.grouping import Scorer
 from digitpad.ink.layout.pieces import Bounds
 from digitpad.model.forward import sigmoid
 from digitpad.paper import ocr
 from digitpad.paper.chains import Chain
+from digitpad.paper.cutting import (
+    FIRST_STYLE,
+    SECOND_STYLE,
+    SIGN_MARGIN,
+    Cutting,
+    crop_number,
+    cut_digit,
+    room_at,
+)
 from digitpad.paper.judge import Judgement, judge_number
 from digitpad.paper.pyramid import Pyramid
 from digitpad.paper.typeset import print_chances
-from digitpad.paper.vocabulary import AFTER, BLANK, Kind
+from digitpad.paper.vocabulary import Kind
 
-END_MARGIN, SIGN_MARGIN, LINE_MARGIN = 0.2, 0.9, 0.2  # heights, around the recognizer's crop
-SPARE = 0.1  # heights: how far a digit's ink may reach beyond the finder's box
-FINE = 2  # a digit's ink is enlarged so, for its frame's sake
-WORD = 0.35  # a chain that is less likely than this to be a number is part of a word, or a mark
+# The recognizer is the slow part. It is shown a number once if the finder and the MLP leave the
+# text less likely than the first of these, and again if it is still less likely than the second.
+SETTLED = (0.98, 0.9)
+# Evidence, in nats, that a chain is a number and not letters, a mark or dirt.
+OWN_SAY, COLUMN_SAY = 0.4, 0.8  # of the maps' logit there, and above and below: a B among grades
+SUPPORT, LETTERS, BIAS = (
+    0.3,
+    2.0,
+    -1.8,
+)  # of the recognizer's log; for each letter it reads
+COLUMN = 7  # heights, above and below
+WORD = 0.35  # a chain that is less likely than this to be a number is left to be read as a word
 PRINT_DOUBT = 0.75  # a number is in doubt if it is less clear than this whether it is print
-
-
-class Cutting(NamedTuple):
-    """One digit's ink."""
-
-    frame: Frames
-    bounds: Bounds
+EDGE, CUT_SHORT = (
+    0.3,
+    0.3,
+)  # heights from the picture's edge; the chance that a number goes on
 
 
 @dataclass(frozen=True)
@@ -39,11 +49,11 @@ class JudgedNumber:
     """A number on the upright page."""
 
     chain: Chain
-    line: ocr.Line
     judgement: Judgement
     cuttings: list[Cutting]
-    is_number: float  # the chance
-    is_print: float  # the chance
+    is_number: float  # the chance, as are the next two
+    is_print: float
+    is_whole: float
 
     @property
     def bounds(self) -> Bounds:
@@ -59,68 +69,58 @@ class JudgedNumber:
     def confidence(self) -> float:
         """The chance that it is a whole number with just this text, written or printed as said."""
         kind = min(max(self.is_print, 1 - self.is_print) / PRINT_DOUBT, 1)
-        return self.judgement.chance * self.chain.wholeness * self.is_number * kind
+        return float(self.judgement.chance * self.is_whole * self.is_number * kind)
 
 
-def read_numbers(page: Pyramid, chains: list[Chain], scorer: Scorer) -> list[JudgedNumber]:
+def read_numbers(
+    page: Pyramid, chains: list[Chain], scorer: Scorer, *, is_alone: bool = False
+) -> list[JudgedNumber]:
     if not chains:
         return []
-    cuttings = [[_cut(chain, c.bounds) for c in chain.characters] for chain in chains]
+    cuttings = [[cut_digit(chain, c.bounds) for c in chain.characters] for chain in chains]
     scores = iter(scorer(np.stack([cutting.frame for each in cuttings for cutting in each])))
-    lines = ocr.read_lines([_crop(page, chain) for chain in chains])
+    mlp = [np.array(list(islice(scores, len(each)))) for each in cuttings]
+    judgements = [judge_number(chain, own, []) for chain, own in zip(chains, mlp, strict=True)]
+    for style, settled in zip((FIRST_STYLE, SECOND_STYLE), SETTLED, strict=True):
+        asked = [
+            index
+            for index, (chain, judgement) in enumerate(zip(chains, judgements, strict=True))
+            if (judgement.chance < settled and _is_number(chain, judgement) > WORD / 4)
+            or (is_alone and not judgement.lines)
+        ]
+        lines = ocr.read_lines([crop_number(page, chains[i], style, is_alone) for i in asked])
+        for i, line in zip(asked, lines, strict=True):
+            judgements[i] = judge_number(chains[i], mlp[i], [*judgements[i].lines, line])
     numbers = []
-    for chain, own, line, is_print in zip(
-        chains, cuttings, lines, print_chances(chains), strict=True
+    for chain, own, judgement, is_print in zip(
+        chains, cuttings, judgements, print_chances(chains), strict=True
     ):
-        judgement = judge_number(chain, np.array(list(islice(scores, len(own)))), line)
-        if judgement.digits and (is_number := _is_number(chain, line, judgement)) > WORD:
+        if judgement.digits and (is_number := _is_number(chain, judgement)) > WORD:
             kept = [
-                own[int(place)] if place.is_integer() else _cut(chain, _room(chain, place))
+                own[int(place)] if place.is_integer() else cut_digit(chain, room_at(chain, place))
                 for place, _ in judgement.digits
             ]
-            numbers.append(JudgedNumber(chain, line, judgement, kept, is_number, is_print))
+            is_whole = chain.wholeness * (1 - CUT_SHORT * _runs_off(chain, page.bounds))
+            numbers.append(JudgedNumber(chain, judgement, kept, is_number, is_print, is_whole))
     return numbers
 
 
-def _is_number(chain: Chain, line: ocr.Line, judgement: Judgement) -> float:
+def _runs_off(chain: Chain, page: Bounds) -> bool:
+    """Whether an end meets the picture's edge, in a picture that was not cropped to fit it."""
+    room = min(chain.bounds.left, page.right - chain.bounds.right) / chain.height
+    return room < EDGE and max(page.height, page.width - chain.bounds.width) > 2.2 * chain.height
+
+
+def _is_number(chain: Chain, judgement: Judgement) -> float:
     presence = np.array([character.presence for character in chain.characters]).clip(0.01, 0.999)
-    shares = chain.view.kind_shares(chain.bounds)
-    on_maps = np.clip(shares[Kind.WRITTEN_NUMBER] + shares[Kind.PRINTED_NUMBER], 0.01, 0.99)
-    evidence = np.log(presence / (1 - presence)).sum() / len(presence) ** 0.5
-    evidence += 0.5 * log(on_maps / (1 - on_maps)) + 0.3 * log(judgement.support + 1e-4) + 0.5
+    evidence = BIAS + np.log(presence / (1 - presence)).sum() / len(presence) ** 0.5
+    (_, top, _, bottom), reach = chain.bounds, COLUMN * chain.height
+    column = chain.bounds._replace(top=top - reach, bottom=bottom + reach)
+    for bounds, say in (chain.bounds, OWN_SAY), (column, COLUMN_SAY):
+        shares = chain.view.kind_shares(bounds)
+        numbers = np.clip(shares[Kind.WRITTEN_NUMBER] + shares[Kind.PRINTED_NUMBER], 0.03, 0.97)
+        evidence += say * log(numbers / (1 - numbers))
+    if judgement.lines:
+        letters = np.mean([line.confidence**2 * line.letters for line in judgement.lines])
+        evidence += SUPPORT * log(judgement.support + 1e-4) - LETTERS * letters
     return float(sigmoid(evidence))
-
-
-def _room(chain: Chain, place: float) -> Bounds:
-    """Where a digit lies that only the recognizer saw: between two characters, or at an end."""
-    characters, width = chain.characters, 0.6 * chain.height
-    left, right = (
-        characters[max(floor(place), 0)],
-        characters[min(ceil(place), len(characters) - 1)],
-    )
-    x = (left.x + right.x) / 2 + (left is right) * (width if place > 0 else -width)
-    return Bounds.around((left, right))._replace(left=x - width / 2, right=x + width / 2)
-
-
-def _cut(chain: Chain, bounds: Bounds) -> Cutting:
-    """A digit's ink, without the rules and the paper behind it."""
-    view, spare = chain.view, SPARE * chain.height
-    rows, columns = view.within(Bounds(*np.add(bounds, (-spare, -spare, spare, spare))), stride=1)
-    detail = view.pixels[rows, columns].sum(axis=2, dtype=np.float32) / 3 - BLANK
-    mask = np.ones_like(detail) if chain.printed > 0 else view.ink_mask(rows, columns)
-    detail *= np.sign((detail**3 * mask).sum()) * np.minimum(2 * mask, 1)  # dark ink, or light
-    fine = cv2.resize(detail, None, fx=FINE, fy=FINE, interpolation=cv2.INTER_CUBIC)
-    ink = fine.clip(0, 255).astype(np.uint8)
-    x, y, width, height = cv2.boundingRect((ink > EDGE * ink.max()).view(np.uint8))
-    if height > FINE * view.zoom * bounds.height / 2:
-        corners = np.array([[x, y], [x + width, y + height]]) / FINE
-        corners = np.add(corners, (columns.start, rows.start)) / view.zoom
-        bounds = Bounds(*np.add(corners, (view.left, view.top)).ravel().tolist())
-    return Cutting(frame_ink(ink), bounds)
-
-
-def _crop(page: Pyramid, chain: Chain) -> Raster:
-    may_have_sign = chain.characters[0].before[len(AFTER) :].sum() > 0.02
-    left = SIGN_MARGIN if may_have_sign or chain.joins[0] > 0.1 else END_MARGIN
-    strip = chain.strip(left, SIGN_MARGIN if chain.joins[-1] > 0.1 else END_MARGIN, LINE_MARGIN)
-    return page.strip(strip, ocr.width_for(strip.length / strip.height), ocr.HEIGHT)

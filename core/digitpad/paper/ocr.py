@@ -26,17 +26,19 @@ LOOK_ALIKES = {
     "1": "1lI|i!丨",
     "2": "2Zz乙",
     "3": "3з",
-    "4": "4чЧ",
-    "5": "5Ss",
+    "4": "4чЧHhu",
+    "5": "5SsJ",
     "6": "6bG",
     "7": "7ㄱフ",
     "8": "8B&",
-    "9": "9gq",
+    "9": "9gqP",
     ".": ".,·、'’\N{FULLWIDTH COMMA}",
     "/": "/",
     ":": ":;\N{FULLWIDTH COLON}",
     "-": "-—–−一_",
 }
+LIKE_DIGITS = "oOlIiSsgqzZb"  # letters that it often gives for a clear digit
+LIKE_A_DIGIT = 0.3  # what such a letter counts for
 COLUMNS = {character: index for index, character in enumerate(LOOK_ALIKES, 1)} | {",": 11}
 
 
@@ -44,7 +46,15 @@ COLUMNS = {character: index for index, character in enumerate(LOOK_ALIKES, 1)} |
 class Line:
     text: str  # the likeliest character at each step
     confidence: float  # the mean probability of those
+    places: list[float]  # of those, as shares of the line's length
     steps: NDArray[np.float64]  # [steps, 15]: a blank or a space, then LOOK_ALIKES
+
+    @property
+    def letters(self) -> float:
+        """How many more letters, and signs of no number, the text has than digits."""
+        others = [c for c in self.text if c.isalpha() or c in "+?()"]
+        count = sum(LIKE_A_DIGIT if c in LIKE_DIGITS else 1 for c in others)
+        return max(count - LIKE_A_DIGIT - sum(map(str.isdigit, self.text)), 0)
 
     def likelihoods(self, texts: Sequence[str]) -> NDArray[np.float64]:
         """The probability of each text of digits and signs, by the CTC forward sum."""
@@ -85,7 +95,8 @@ def _line(probabilities: NDArray[np.float32]) -> Line:
     confidence = float(probabilities[spoken, tops[spoken]].mean()) if len(spoken) else 0.0
     steps = np.add.reduceat(probabilities[:, columns].astype(np.float64), starts, axis=1)
     steps[:, 0] += 0.05 * (1 - steps.sum(axis=1)).clip(0)  # a stray mark may be passed over
-    return Line("".join(characters[top] for top in tops[spoken]).strip(), confidence, steps)
+    text = "".join(characters[top] for top in tops[spoken])
+    return Line(text, confidence, ((spoken + 0.5) / len(tops)).tolist(), steps)
 
 
 @cache

@@ -2,35 +2,33 @@
 
 from collections.abc import Callable
 
+from digitpad.base.errors import DigitpadError
 from digitpad.ink.glyph import Glyph
 from digitpad.ink.layout.grouping import Scorer
 from digitpad.ink.layout.pieces import Bounds
 from digitpad.ink.pictures import Page
 from digitpad.ink.strokes import Box
 from digitpad.model.verdicts import Verdict
-from digitpad.paper import ocr
-from digitpad.paper.chains import find_chains
+from digitpad.paper.chains import find_chains, overlap
 from digitpad.paper.grids import find_grids
 from digitpad.paper.numbers import JudgedNumber, read_numbers
-from digitpad.paper.pyramid import Pyramid
 from digitpad.paper.reading import Cell, Digit, Number, Reading, Table, Word
 from digitpad.paper.rows import Token, in_rows, page_slope
-from digitpad.paper.survey import survey
+from digitpad.paper.survey import Survey, survey
 from digitpad.paper.tables import Cells, Place, find_tables
-from digitpad.paper.words import LINE_HEIGHT, Run, find_runs
+from digitpad.paper.words import chains_in, read_runs
 
-SURE = 0.85  # the confidence from which a number is sure
-LEGIBLE = 0.5  # words that the recognizer is less sure of are marks or pictures
-PRINT_SQUEEZE = 0.8  # print reads as well when it is narrower, and sooner
+SURE = 0.95  # the confidence from which a number is sure
+ODD_SIZE = 0.85  # writing of another size than the rest must be this likely to be a number
+MAX_MARKS = 40_000  # five times what a page of the smallest legible handwriting holds
 TOO_SMALL = "some writing is too small to read"
 
 
 def read_page(page: Page, scorer: Scorer) -> Reading:
     seen = survey(page.pixels, page.rotation)
     upright = seen.page
-    found = read_numbers(upright, find_chains(seen.views), scorer)
+    found, words = _writing(seen, scorer)
     numbers = {_token(number): number for number in found}
-    words = _read_words(upright, find_runs(seen.views), list(numbers))
     tokens = [*numbers, *words]
     slope = page_slope(tokens)
     tables = find_tables(tokens, find_grids(seen.views[0]), slope)
@@ -84,33 +82,30 @@ def _token(number: JudgedNumber) -> Token:
     )
 
 
-def _read_words(page: Pyramid, runs: list[Run], numbers: list[Token]) -> list[Token]:
-    runs = [
-        run
+def _writing(seen: Survey, scorer: Scorer) -> tuple[list[JudgedNumber], list[Token]]:
+    """The numbers and the words."""
+    count = sum(len(view.characters) for view in seen.views)
+    if count > MAX_MARKS:
+        raise DigitpadError(f"the page has {count:,} marks like digits; the limit is {MAX_MARKS:,}")
+    chains = find_chains(seen.views)
+    numbers = [
+        number
+        for number in read_numbers(seen.page, chains, scorer, is_alone=len(chains) == 1)
+        if number.chain.view is seen.views[0] or number.is_number > ODD_SIZE
+    ]
+    known = [number.bounds for number in numbers]
+    runs = read_runs(seen.page, seen.views, known)
+    chains = [
+        c for run in runs for c in chains_in(run) if all(overlap(c.bounds, b) < 0.1 for b in known)
+    ]
+    more = read_numbers(seen.page, chains, scorer)
+    words = [
+        Token(run.line.text.strip(), run.strip.bounds, run.height, False, run.printed)
         for run in runs
-        if not any(_covers(number.bounds, run.strip.bounds) for number in numbers)
+        if any(map(str.isalpha, run.line.text))
+        or all(overlap(n.bounds, run.strip.bounds) < 0.5 for n in more)
     ]
-    crops = [
-        page.strip(
-            strip,
-            ocr.width_for(strip.length / strip.height * (PRINT_SQUEEZE if printed else 1)),
-            ocr.HEIGHT,
-        )
-        for strip, printed in ((run.strip, run.printed) for run in runs)
-    ]
-    return [
-        Token(line.text, run.strip.bounds, run.strip.height / LINE_HEIGHT, False, run.printed)
-        for run, line in zip(runs, ocr.read_lines(crops), strict=True)
-        if line.text and line.confidence > LEGIBLE
-    ]
-
-
-def _covers(number: Bounds, words: Bounds) -> bool:
-    return (
-        number.left < words.x < number.right
-        and number.top < words.y < number.bottom
-        and words.width < 2.5 * number.width
-    )
+    return numbers + more, words
 
 
 def _number(found: JudgedNumber, before: str, box: Callable[[Bounds], Box]) -> Number:

@@ -1,4 +1,4 @@
-"""Find out which way up a page is and how large its writing is, and look at it accordingly."""
+"""Find out how large a page's writing is, and look at each size of it at the scale that suits."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from digitpad.ink.ink_framing import Raster
 from digitpad.ink.layout.pieces import Bounds
 from digitpad.model.forward import softmax
-from digitpad.paper.finder import View, look
+from digitpad.paper.finder import View, combined, look
 from digitpad.paper.pyramid import Pyramid
-from digitpad.paper.vocabulary import DIGIT_HEIGHT, NOT_A_DIGIT, STRIDE, Kind, Maps
+from digitpad.paper.turns import find_turn
+from digitpad.paper.vocabulary import DIGIT_HEIGHT, STRIDE, Kind, Maps
 
 GLANCE_PIXELS = 560_000  # enough for writing 2 mm tall to show on A4
 GLANCE_STEP, SMALLEST_GLANCE = 3.5, 36  # each glance is so much smaller, down to this long side
@@ -23,11 +24,9 @@ RESCALE = 0.22  # a first view that is further off than this is taken again
 CROWDED = 1.7  # digits that are this many times as tall as they are apart
 SMALLEST = 6.5  # pixels on the page: lower writing has too few to tell one digit from another
 LARGEST_VIEW = 16e6  # pixels
+CHEAP_VIEW, OPINIONS = 200_000, (0.86, 1.25)  # a view of fewer pixels is taken at these zooms too
 MORE_VIEWS = 40  # for writing of other sizes
 ENOUGH = 0.6  # characters' worth of cells that earn a view
-MOST_VOTES = 12  # characters: those of one page err alike, so more say no more about its turn
-TURN_DOUBT = 2.5  # nats: a turn with less evidence against it is tried
-UPRIGHT = 1.0  # clear digits: the head start of a page as it came
 MARGIN = 3.0  # digit heights around the writing, where its table's lines may be
 # How much a character of each kind counts when the scale is chosen.
 VOTES = np.array([0, 1, 0.12, 0.03, 0.004])
@@ -52,7 +51,6 @@ class _Writing:
     sizes: Values  # in the view's pixels
     shares: Values  # of a character
     kinds: NDArray[np.uint8]
-    turns: Values  # [cells, 4]
 
     @classmethod
     def of(cls, views: list[View]) -> _Writing:
@@ -71,7 +69,6 @@ class _Writing:
                     sizes,
                     shares,
                     view.kinds[rows, columns],
-                    softmax(cells[:, Maps.TURN]),
                 )
             )
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
@@ -81,12 +78,6 @@ class _Writing:
         grid = np.arange(self.heights.min(), self.heights.max() + 0.1, 0.1)
         near = np.exp(-(((self.heights - grid[:, None]) / 0.25) ** 2)) * weights
         return float(np.average(self.heights, weights=near[near.sum(axis=1).argmax()] + 1e-12))
-
-    def turn_evidence(self) -> Values:
-        """For each turn, in nats. Cells of one character agree, so each character has one vote."""
-        weights = self.shares * np.clip(self.sizes / 8 - 0.7, 0, 1)
-        evidence = weights @ np.log(self.turns + 0.02) / max(weights.sum() / MOST_VOTES, 1)
-        return evidence - evidence.max()
 
     def patches(self, chosen: NDArray[np.bool_], height: float, page: Bounds) -> Iterator[Bounds]:
         """Each place where enough of these cells lie together, with a margin."""
@@ -112,40 +103,16 @@ def survey(pixels: Raster, rotation: int | None = None) -> Survey:
     """`rotation` is the clockwise turn, in degrees, that makes the page upright, if it is known."""
     page = Pyramid(pixels, (rotation or 0) // 90 % 4)
     glances = _glances(page)
-    writing = _Writing.of(glances)
-    if not writing.shares.any():
-        return Survey(page, glances[:1], False)
-    first = _first_view(page, writing)
-    if rotation is None:
-        page, first = _upright(page, first, glances)
-        glances = _glances(page) if page.turn else glances
+    first = _first_view(page, glances)
+    if rotation is None and (turn := find_turn(page, first)):
+        page = page.turned(turn)
+        glances = _glances(page)
+        first = _first_view(page, glances)
     if abs(log((zoom := _better_zoom(first, page)) / first.zoom)) > RESCALE:
         first = look(page, page.bounds, zoom)
+    if first.characters and first.pixels.size < 3 * CHEAP_VIEW:
+        first = combined(first, [look(page, page.bounds, first.zoom * step) for step in OPINIONS])
     return _with_other_sizes(page, first, glances)
-
-
-def _upright(page: Pyramid, view: View, glances: list[View]) -> tuple[Pyramid, View]:
-    """Where the maps leave any doubt, the turn that shows the most clear digits settles it."""
-    evidence = _Writing.of([view, *glances]).turn_evidence()
-    turns = {0, *np.flatnonzero(evidence > -TURN_DOUBT).tolist()}
-    if len(turns) == 1:
-        return page, view
-    pages = [page.turned(turn) for turn in turns | {(turn + 2) % 4 for turn in turns if turn}]
-    views = [look(p, p.bounds, view.zoom) if p.turn else view for p in pages]
-
-    def merit(page: Pyramid, view: View) -> float:
-        clear = sum(
-            c.presence * float(c.classes[:NOT_A_DIGIT].max()) ** 2
-            for c in view.characters
-            if c.presence > 0.5
-        )
-        return (
-            clear
-            + (evidence[page.turn] + _Writing.of([view]).turn_evidence()[0]) / 4
-            + UPRIGHT * (not page.turn)
-        )
-
-    return max(zip(pages, views, strict=True), key=lambda pair: merit(*pair))
 
 
 def _glances(page: Pyramid) -> list[View]:
@@ -165,7 +132,10 @@ def _zoom_for(height: float, bounds: Bounds) -> float:
     )
 
 
-def _first_view(page: Pyramid, writing: _Writing) -> View:
+def _first_view(page: Pyramid, glances: list[View]) -> View:
+    writing = _Writing.of(glances)
+    if not writing.shares.any():
+        return glances[0]
     # Small writing is hard to tell from grain, so the larger has a greater say.
     weights = (
         writing.shares

@@ -6,10 +6,12 @@ from numpy.typing import NDArray
 from digitpad.ink.ink_framing import EDGE, pen_width
 from digitpad.model.forward import sigmoid
 from digitpad.paper.chains import Chain
-from digitpad.paper.vocabulary import BLANK
+from digitpad.paper.vocabulary import BLANK, Kind
 
-NEAT_HANDS = 1.5  # a logit: real hands are neater than generated ones, and so more like print
+NEAT_HANDS = 2.0  # a logit: real hands are neater than generated ones, and so more like print
+NO_PRINT = 2.5  # the same again, on a page with no printed words and no plainly printed number
 SUREST = 7.0  # a logit: no number's say is greater
+WORD_CELLS = 10  # of the maps: a short word has so many
 OWN_SHARE = 0.3  # of the verdict; the rest is from numbers that look alike, itself among them
 # How far two numbers of one pen or typeface differ: in the logs of height and of line width, and
 # in the red and blue shares of their ink.
@@ -24,7 +26,9 @@ def print_chances(chains: list[Chain]) -> list[float]:
         np.average(logits, weights=sizes * np.exp(-((looks - own) ** 2).sum(axis=1) / 2))
         for own in looks
     ]
-    return sigmoid(OWN_SHARE * logits + (1 - OWN_SHARE) * np.array(pooled) - NEAT_HANDS).tolist()
+    words = (chains[0].view.kinds == Kind.PRINTED_WORDS).sum() > WORD_CELLS
+    doubt = NEAT_HANDS + NO_PRINT * (not words and logits.max() < SUREST)
+    return sigmoid(OWN_SHARE * logits + (1 - OWN_SHARE) * np.array(pooled) - doubt).tolist()
 
 
 def _looks(chain: Chain) -> NDArray[np.float64]:

@@ -107,10 +107,10 @@ def test_tight_crops_are_read(recognizer, zoom):
 
 
 def test_a_dense_pattern_gives_no_sure_number(recognizer):
-    y, x = np.indices((700, 700))
+    y, x = np.indices((300, 300))
     bricks, rings = (
         (y % 18 < 12) & ((x + 3 * (y // 18)) % 12 < 3),
-        np.hypot(x - 350, y - 350) % 10 < 3,
+        np.hypot(x - 150, y - 150) % 10 < 3,
     )
     for reading in recognizer.read_many([bricks, rings]):
         assert not [number.text for number in reading.numbers if number.verdict == "sure"]

@@ -1,13 +1,9 @@
 """The lines on a page: those of tables and boxes, and those that only come with the paper."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from digitpad.data.pages.canvas import SIDE, Canvas
-
-if TYPE_CHECKING:
-    from digitpad.data.pages.writers import Hand
+from digitpad.data.pages.hand import Hand
 
 EDGES = (-0.3 * SIDE, 1.3 * SIDE)
 

@@ -136,7 +136,7 @@ def _word(ink: Raster) -> Shape | None:
 
 def _drawn_skeletons(rng: Generator) -> Alphabet:
     shapes = defaultdict(list)
-    for skeleton in load_skeletons():
+    for skeleton in load_skeletons() + load_skeletons("pages/styles.txt"):
         is_mark = skeleton.label == NOT_A_DIGIT
         for strokes in draw(
             skeleton, PER_MARK if is_mark else int(PER_STYLE * skeleton.weight), rng

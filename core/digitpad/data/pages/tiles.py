@@ -7,14 +7,29 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from digitpad.data.pages import free_scenes, ruled_scenes
 from digitpad.data.pages.camera import desk, photograph
 from digitpad.data.pages.canvas import SIDE, SUBPIXEL, Canvas, Label, Points
-from digitpad.data.pages.scenes import SCENES, Scene
+from digitpad.data.pages.scene import Scene
 from digitpad.data.pages.shapes import Shapes
 from digitpad.data.pages.texts import pick, weighted
 from digitpad.ink.ink_framing import Raster
 from digitpad.paper.vocabulary import AFTER, BEFORE, BLANK, DIGIT_HEIGHT, STRIDE, flatten
 
+# How often each kind of page is made. When a real page is misread, its kind belongs here.
+SCENES = {
+    free_scenes.notes: 4.0,
+    free_scenes.columns: 3.0,
+    ruled_scenes.table: 4.5,
+    ruled_scenes.puzzle: 1.1,
+    ruled_scenes.form: 3.0,
+    ruled_scenes.boxed_table: 1.8,
+    free_scenes.crops: 2.0,
+    free_scenes.prose: 0.7,
+    ruled_scenes.numbering: 1.3,
+    free_scenes.lone_number: 1.5,
+    free_scenes.empty: 0.9,
+}
 CELLS = SIDE // STRIDE
 UNKNOWN = -100  # a label that torch's cross-entropy passes over
 # Digits are read at about DIGIT_HEIGHT. Writing of the other heights is only noticed and measured,
@@ -47,17 +62,17 @@ def make_tile(shapes: Shapes, rng: Generator) -> Tile:
         small = rng.random() < 0.55
         height = np.exp(rng.uniform(*np.log((NOTICEABLE[0], 13) if small else (30, NOTICEABLE[1]))))
     scene = weighted(rng, SCENES)
-    tilt = weighted(rng, {0.012: 5, 0.05: 3, 0.14: 1, 0.45: 3 * (scene is Scene.lone_number)})
-    canvas = Canvas(rng, 0.005 if scene is Scene.crops else tilt)
+    tilt = weighted(rng, {0.012: 5, 0.05: 3, 0.14: 1, 0.45: 3 * (scene is free_scenes.lone_number)})
+    canvas = Canvas(rng, 0.005 if scene is free_scenes.crops else tilt)
     scene(page := Scene(canvas, shapes, height))
     if rng.random() < WATERMARKED:
-        page.watermark()
+        free_scenes.watermark(page)
     pixels, ink = photograph(canvas, height)
 
     shown = np.ones((SIDE, SIDE), np.uint8)
-    if not canvas.crops and rng.random() < (0.5 if scene is Scene.empty else ON_A_DESK):
+    if not canvas.crops and rng.random() < (0.5 if scene is free_scenes.empty else ON_A_DESK):
         shown[:] = 0
-        canvas.fill(shown, _part(rng, 0.9 if scene is Scene.empty else 0.3).tolist(), 1)
+        canvas.fill(shown, _part(rng, 0.9 if scene is free_scenes.empty else 0.3).tolist(), 1)
         pixels = np.where(shown[..., None], pixels, desk(rng))
     # Each crop is a picture of its own, and lies on blank paper as the finder will be given it.
     flat, inside = np.full_like(pixels, BLANK), np.zeros_like(shown)
@@ -135,8 +150,8 @@ def _centres(
         (left, top), (right, bottom) = digit.box.tolist()
         x, y, reach = (left + right) / 2, (top + bottom) / 2, 0.3 * digit.height
         whole = (
-            is_shown(left + 1, y)
-            and is_shown(right - 1, y)
+            is_shown(min(left + 1, x), y)
+            and is_shown(max(right - 1, x), y)
             and is_shown(x, y - reach)
             and is_shown(x, y + reach)
         )

@@ -1,15 +1,13 @@
-"""A hand and a typeface. Each prepares items of text, which a scene measures and then places."""
+"""One writer, and all that they can put on a page."""
 
-import string
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
 from digitpad.data.pages import texts
-from digitpad.data.pages.canvas import SIDE, Canvas, Label, Points, Span
+from digitpad.data.pages.canvas import Canvas, Points, Span
+from digitpad.data.pages.items import Item, in_a_row, label_number
 from digitpad.data.pages.shapes import MARGIN, STEPS, UNIT, Alphabet, Shape, Shapes, from_path
 from digitpad.data.pages.texts import pick, weighted
 from digitpad.paper.vocabulary import Kind
@@ -31,50 +29,6 @@ SYMBOLS = (
 )
 
 
-@dataclass(frozen=True)
-class Item:
-    """Something ready to be put on the page, by the left end of its baseline."""
-
-    width: float
-    put: Callable[[float, float], object]
-
-
-def in_a_row(items: Sequence[Item], gaps: Iterable[float]) -> Item:
-    starts = np.cumsum(
-        [0, *(item.width + gap for item, gap in zip(items[:-1], gaps, strict=False))]
-    )
-
-    def put(x: float, y: float) -> None:
-        for item, start in zip(items, starts, strict=True):
-            if -item.width - SIDE / 4 < x + start < 1.25 * SIDE:
-                item.put(x + start, y)
-
-    return Item(starts[-1] + items[-1].width, put)
-
-
-def label_number(
-    canvas: Canvas, text: str, boxes: list[Points], height: float, printed: bool
-) -> None:
-    """Record a number, given the box of each of its digits."""
-    places = [index for index, character in enumerate(text) if character.isdigit()]
-    found = [
-        Label(int(text[i]), box, height, printed) for i, box in zip(places, boxes, strict=True)
-    ]
-    found[0].before = {"-": "-", ".": "0."}.get(text[0])
-    for (start, left), (end, right) in pairwise(zip(places, found, strict=True)):
-        left.after = right.before = text[start + 1 : end]
-        left.next = right
-    canvas.digits += found
-    line = np.array(
-        [
-            found[0].centre - (0.2 * height, 0),
-            *(d.centre for d in found),
-            found[-1].centre - (-0.2 * height, 0),
-        ]
-    )
-    canvas.spans.append(Span(Kind.PRINTED_NUMBER if printed else Kind.WRITTEN_NUMBER, line, height))
-
-
 class Hand:
     """One writer's habits. Lengths are in digit heights, but for `height` and a item's."""
 
@@ -90,7 +44,7 @@ class Hand:
             *weighted(
                 rng,
                 {
-                    (-0.25, -0.1): 0.5,
+                    (-0.3, -0.1): 0.8,
                     (-0.1, 0.06): 1.8,
                     (0.08, 0.3): 5,
                     (0.3, 0.55): 2,
@@ -100,7 +54,7 @@ class Hand:
         )
         self.unsteadiness = rng.uniform(0.015, 0.12)
         self.slope = rng.normal(0, 0.025 if rng.random() < 0.85 else 0.1)
-        self.zero = rng.uniform(0.6, 0.9) if rng.random() < 0.3 else 1  # many write it small
+        self.zero = rng.uniform(0.48, 0.9) if rng.random() < 0.3 else 1  # many write it small
         self.comma, self.comma_lean = rng.uniform(0.18, 0.75), rng.uniform(-0.3, 0.7)
         self.tucks_commas = rng.random() < 0.15  # under the digits, with no room of their own
         self.point_rise = rng.uniform(0.25, 0.55) if rng.random() < 0.27 else 0.05
@@ -122,8 +76,11 @@ class Hand:
             shape, size = None, height * rng.lognormal(0, self.unsteadiness)
             if character.isdigit():
                 shape = self._digit(character)
+                shape = _bent(shape, rng) if rng.random() < 0.25 else shape
                 size *= self.zero if character == "0" and index else 1
-                size *= 1.25 if character in "79" and rng.random() < 0.15 else 1
+                size *= (
+                    rng.uniform(1.15, 1.55) if character in "14579" and rng.random() < 0.1 else 1
+                )
                 width = shape.width * size * self.breadth * rng.lognormal(0, 0.08)
                 width = min(width, 0.9 * pitch) if pitch else width
             else:
@@ -193,12 +150,12 @@ class Hand:
         rng = self.rng
         if self.capitals or rng.random() < 0.25:
             words = [
-                self._spelled(texts.word(rng, self.capitals), self.letters) for _ in range(count)
+                self.spelled(texts.word(rng, self.capitals), self.letters) for _ in range(count)
             ]
         elif rng.random() < 0.15:
             script = pick(rng, self.shapes.scripts)
             words = [
-                self._spelled(
+                self.spelled(
                     "".join(pick(rng, list(script)) for _ in range(rng.integers(2, 5))), script
                 )
             ]
@@ -207,7 +164,7 @@ class Hand:
         return self._as_words(in_a_row(words, self.height * rng.uniform(0.4, 1, count)))
 
     def text(self, text: str) -> Item:
-        return self._as_words(self._spelled(text, self.letters))
+        return self._as_words(self.spelled(text, self.letters))
 
     def unit(self) -> Item:
         """A few letters: a unit spelled out, or the end of a real word."""
@@ -228,12 +185,22 @@ class Hand:
     def operator(self) -> Item:
         sign = pick(
             self.rng,
-            ("plus", "plus", "equals", "equals", "X", "X", "-", "-", "(", ")", "divide", "arrow"),
+            ("plus", "plus", "equals", "equals", "X", "X", "-", "-", "divide", "arrow"),
         )
-        if sign in "()":
-            return self._spelled(sign, self.letters)
         item = self.dash(0.5) if sign == "-" else self.mark([sign], 0.65)
         return Item(item.width, lambda x, y: item.put(x, y - (sign != "-") * 0.2 * self.height))
+
+    def bracket(self, opening: bool) -> Item:
+        rng, depth = self.rng, self.rng.uniform(0.12, 0.35)
+        heights = np.linspace(-1, 1, 6)
+        bow = depth * (heights**2 if opening else 1 - heights**2) - heights * rng.normal(
+            self.slant / 2, 0.06
+        )
+        path = np.column_stack([bow, heights * rng.uniform(0.5, 0.85) - 0.5]) * self.height
+        return Item(
+            depth * self.height,
+            lambda x, y: self.canvas.stroke(self.pen.rest, np.add(path, (x, y))),
+        )
 
     def dash(self, length: float, rise: float = 0.45) -> Item:
         width = self.height * length * self.rng.uniform(0.7, 1.5)
@@ -342,12 +309,14 @@ class Hand:
         width = max(shape.width * size * self.breadth * self.rng.lognormal(0, 0.1), 0.5)
         return Item(width, lambda x, y: self._write(shape, x, y, width, size))
 
-    def _spelled(self, text: str, alphabet: Alphabet) -> Item:
-        rng, letters = self.rng, []
+    def spelled(self, text: str, alphabet: Alphabet) -> Item:
+        rng, letters, size = self.rng, [], self.rng.uniform(0.8, 1.1)
         for character in text:
             own = self.shapes.marks.get(character) if rng.random() < 0.3 else None
             shape = pick(rng, own or alphabet.get(character) or self.shapes.marks["A"])
-            letters.append(self._shape(_bent(shape, rng), rng.lognormal(0, self.unsteadiness)))
+            letters.append(
+                self._shape(_bent(shape, rng), size * rng.lognormal(0, self.unsteadiness))
+            )
         gap = min(self.gap, 0.55) if text.isupper() else min(self.gap, 0.45) / 2
         return in_a_row(letters, self.height * rng.normal(gap + 0.06, 0.05, len(text)))
 
@@ -365,77 +334,9 @@ class Hand:
 def _bent(shape: Shape, rng: np.random.Generator) -> Shape:
     """A font's letter is the same every time, and a hand's is not."""
     height, width = shape.pixels.shape
-    knots = np.stack(
-        np.meshgrid(np.linspace(0, width - 1, 4), np.linspace(0, height - 1, 4)), axis=2
+    moves = cv2.resize(
+        rng.normal(0, MARGIN / 4, (3, 3, 2)), (width, height), interpolation=cv2.INTER_CUBIC
     )
-    knots[1:3, 1:3] += rng.normal(0, MARGIN / 4, (2, 2, 2))
-    knots = (knots - knots[0, 0] - knots[-1, -1] / 2) * 4 / 3 + knots[-1, -1] / 2
-    places = cv2.resize(knots.astype(np.float32), (width, height))
+    places = (np.indices((width, height)).T + moves).astype(np.float32)
     bent = cv2.remap(shape.pixels, places, None, cv2.INTER_LINEAR, borderValue=255)
     return Shape(bent, shape.drop)
-
-
-class Printer:
-    """One typeface at one size."""
-
-    def __init__(self, canvas: Canvas, shapes: Shapes, height: float) -> None:
-        rng = self.rng = canvas.rng
-        self.canvas, self.height = canvas, height
-        self.latin = pick(rng, [face for face in shapes.typefaces if "A" in face])
-        foreign = [face for face in shapes.typefaces if "A" not in face]
-        self.foreign = pick(rng, foreign) if rng.random() < 0.25 else None
-        self.breadth, self.capitals = rng.uniform(0.85, 1.1), rng.random() < 0.3
-
-    def number(self, text: str) -> Item:
-        item, edges = self._set(text, self.latin)
-
-        def put(x: float, y: float) -> None:
-            item.put(x, y)
-            boxes = [
-                self.canvas.seen([(x + left, y - self.height), (x + right, y)])
-                for character, (left, right) in zip(text, pairwise(edges), strict=True)
-                if character in string.digits
-            ]
-            label_number(self.canvas, text, boxes, self.height, printed=True)
-
-        return Item(item.width, put)
-
-    def words(self, count: int = 1) -> Item:
-        rng = self.rng
-        if self.foreign:
-            return self.text(
-                "".join(pick(rng, list(self.foreign)) for _ in range(2 * count)), self.foreign
-            )
-        return self.text(" ".join(texts.printed_word(rng, self.capitals) for _ in range(count)))
-
-    def text(self, text: str, face: dict[str, np.ndarray] | None = None) -> Item:
-        item, _ = self._set(text, face or self.latin)
-
-        def put(x: float, y: float) -> None:
-            item.put(x, y)
-            line = self.canvas.seen(
-                [(x, y - self.height / 2), (x + item.width, y - self.height / 2)]
-            )
-            self.canvas.spans.append(Span(Kind.PRINTED_WORDS, line, self.height))
-
-        return Item(item.width, put)
-
-    def _set(self, text: str, face: dict[str, np.ndarray]) -> tuple[Item, Points]:
-        """The text, and the edges between its characters."""
-        space = np.zeros((round(1.7 * UNIT), UNIT * 2 // 5), np.uint8)
-        glyphs = [face.get(character, space) for character in text]
-        edges = (
-            np.cumsum([0, *(glyph.shape[1] for glyph in glyphs)])
-            * self.height
-            / UNIT
-            * self.breadth
-        )
-        width, tall = float(edges[-1]), 1.7 * self.height
-
-        def put(x: float, y: float) -> None:
-            size = (max(round(1.3 * width), 1), round(1.3 * tall))
-            ink = cv2.resize(np.hstack(glyphs), size, interpolation=cv2.INTER_AREA)
-            top = y - 1.3 * self.height
-            self.canvas.stamp(self.canvas.print, ink, [(x, top), (x + width, top), (x, top + tall)])
-
-        return Item(width, put), edges

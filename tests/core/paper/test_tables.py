@@ -1,0 +1,105 @@
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from pages import Paper
+
+HEADINGS = ["Name", "Algebra", "Total"]
+ROWS = [["Anna", "7", "23.5"], ["Karim", "", "40"], ["Mei", "12", ""], ["Oscar", "5", "68"]]
+XS, YS = (30, 220, 410, 600), range(30, 381, 70)
+
+
+def mark_sheet(ruled=True):
+    paper = Paper(640, 420)
+    for row, y in zip([HEADINGS, *ROWS], YS, strict=False):
+        for text, x in zip(row, XS, strict=False):
+            if text[:1].isalpha():
+                paper.print(text, x + 25, y + 18)
+            elif text:
+                paper.write(text, x + 35, y + 17, 36)
+    return paper.grid(XS, YS).image if ruled else paper.image
+
+
+@pytest.mark.parametrize("ruled", [True, False])
+def test_a_table_keeps_its_headings_its_names_and_its_blanks(recognizer, ruled):
+    reading = recognizer.read(mark_sheet(ruled))
+    assert [table.cells for table in reading.tables] == [[HEADINGS, *ROWS]]
+    assert reading.text == "7 23.5\n40\n12\n5 68"
+
+
+def test_a_cell_knows_its_place_and_what_is_in_it(recognizer):
+    reading = recognizer.read(mark_sheet())
+    _, first, second, *_ = reading.tables[0].rows
+    assert first[1].contents == [reading.numbers[0]]
+    assert second[1].contents == []
+    assert second[1].box == pytest.approx((220, 170, 190, 70), abs=6)
+
+
+def test_a_table_photographed_askew_on_a_desk_is_the_same_table(recognizer):
+    corners = (-70, -30, -30, 470, 690, 500, 740, -80)
+    photo = mark_sheet().transform(
+        (800, 560), Image.Transform.QUAD, corners, Image.Resampling.BICUBIC, fillcolor="#503820"
+    )
+    assert [table.cells for table in recognizer.read(photo).tables] == [[HEADINGS, *ROWS]]
+
+
+def test_a_table_without_a_border_keeps_its_outer_cells(recognizer):
+    paper = Paper(640, 420)
+    paper.image = mark_sheet(ruled=False)
+    for x in XS[1:-1]:
+        paper.line((x, YS[0]), (x, YS[-1]))
+    for y in YS[1:-1]:
+        paper.line((XS[0], y), (XS[-1], y))
+    assert recognizer.read(paper.image).tables[0].cells == [HEADINGS, *ROWS]
+
+
+def test_chinese_headings_fill_their_cells(recognizer):
+    paper = Paper(440, 270)
+    with Image.open(Path(__file__).with_name("chinese-headings.png")) as headings:
+        paper.image.paste(headings, (30, 30))
+    paper.grid(XS[:3], YS[:4]).write("73\n58", 70, 117, 36, pitch=70).write(
+        "86\n42", 260, 117, 36, pitch=70
+    )
+    assert recognizer.read(paper.image).tables[0].cells == [
+        ["语文", "数学"],
+        ["73", "86"],
+        ["58", "42"],
+    ]
+
+
+def test_print_is_told_from_handwriting_and_left_out_of_the_text(recognizer):
+    reading = recognizer.read(
+        Paper(520, 200)
+        .print("Invoice", 30, 30)
+        .print("20458", 300, 30)
+        .write("637", 300, 110)
+        .image
+    )
+    assert [(number.text, number.printed) for number in reading.numbers] == [
+        ("20458", True),
+        ("637", False),
+    ]
+    assert (reading.text, [word.text for word in reading.words]) == ("637", ["Invoice"])
+
+
+def test_a_page_of_print_alone_gives_its_numbers(recognizer):
+    assert (
+        recognizer.read(Paper(520, 120).print("Total", 30, 40).print("12.75", 300, 40).image).text
+        == "12.75"
+    )
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        [[[0, 0], [80, 100]], [[80, 0], [0, 100]]],
+        [[[0, 55], [30, 100], [100, 0]]],
+        [*([[x, 0], [x, 100]] for x in range(0, 100, 30)), [[-15, 80], [110, 20]]],
+    ],
+    ids=["cross", "tick", "tally"],
+)
+def test_a_mark_is_no_number(recognizer, mark):
+    paper = Paper(520, 140).write("48", 40, 45).write("25", 400, 45)
+    paper.draw(mark, 230, 45)
+    assert recognizer.read(paper.image).text == "48 25"
