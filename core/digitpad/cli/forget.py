@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 
 from digitpad.cli.common import DONE, FAILED, Commands, complain, printable
-from digitpad.store.personal import forget, holders
+from digitpad.store.personal import forget, holders, unchecked
 
 
 def add_command(commands: Commands) -> None:
@@ -15,6 +15,11 @@ def add_command(commands: Commands) -> None:
         "the other models that learned from samples. On a terminal it asks first.",
     )
     parser.add_argument("--delete-models", action="store_true", help="delete those others too")
+    parser.add_argument(
+        "--delete-unchecked",
+        action="store_true",
+        help="delete the models that cannot be checked, such as damaged ones",
+    )
     parser.add_argument("--yes", action="store_true", help="do not ask")
     parser.set_defaults(run=run)
 
@@ -22,20 +27,31 @@ def add_command(commands: Commands) -> None:
 def run(options: Namespace) -> int:
     library, store = options.library, options.store
     others = [entry for entry in holders(library, store) if not entry.is_personal]
+    unknown = unchecked(library)
     if others:
         print("These models learned from samples, and teaching does not replace them:")
         for entry in others:
             print(printable(f"  {entry.id:<9}{entry.name}"))
-    delete = options.delete_models
+    if unknown:
+        print("These models could not be checked:")
+        for entry in unknown:
+            print(printable(f"  {entry.id:<9}{entry.name}: {entry.problem}"))
+    delete_others, delete_unknown = options.delete_models, options.delete_unchecked
     if sys.stdin.isatty() and not options.yes:
         if not _agrees("Erase all your samples? This cannot be undone."):
             complain("nothing was erased")
             return FAILED
-        delete = delete or (others and _agrees("Delete the models above too?"))
-    forgotten = forget(library, store, [entry.id for entry in others] if delete else [])
+        if others and not delete_others:
+            delete_others = _agrees("Delete the models that learned from them too?")
+        if unknown and not delete_unknown:
+            delete_unknown = _agrees("Delete the models that could not be checked?")
+    unwanted = (others if delete_others else []) + (unknown if delete_unknown else [])
+    forgotten = forget(library, store, [entry.id for entry in unwanted])
     print(printable(forgotten.message))
     if forgotten.kept:
-        print("`digitpad forget --delete-models` deletes them.", file=sys.stderr)
+        print("`digitpad forget --delete-models` deletes what learned from it.", file=sys.stderr)
+    if forgotten.unchecked:
+        print("`digitpad forget --delete-unchecked` deletes what was not checked.", file=sys.stderr)
     return DONE
 
 

@@ -1,7 +1,7 @@
 """Which models hold the user's handwriting, whether they are up to date, and forgetting it all."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -74,15 +74,33 @@ def _differences(card: Card, saved: Checksums) -> tuple[int, int]:
 
 
 def holders(library: Library, store: SampleStore) -> list[Entry]:
-    """The models that learned from samples, or from a data set that has the saved ones in it."""
-    saved = frame_checksums(sample.frame for sample in store.all())
+    """The models that learned from samples, or from a data set that has some of them in it."""
+    own = _own_frames(store)
     return [
         entry
         for entry in library.entries()
         if (card := entry.card)
         and not entry.is_built_in
-        and (card.samples or (card.learned and np.isin(saved, unpack(card.learned.frames)).any()))
+        and (card.samples or np.isin(own, _learned_frames(card)).any())
     ]
+
+
+def unchecked(library: Library) -> list[Entry]:
+    """The models of which nobody can tell whether they are holders. Each `problem` says why."""
+    return [
+        replace(entry, problem=entry.problem or "it does not record what it learned from")
+        for entry in library.entries()
+        if not entry.is_built_in and not (entry.card and (entry.card.samples or entry.card.learned))
+    ]
+
+
+def _own_frames(store: SampleStore) -> Checksums:
+    """Of the samples that are saved, and of those that were erased while a model kept them."""
+    return np.union1d(frame_checksums(sample.frame for sample in store.all()), store.forgotten())
+
+
+def _learned_frames(card: Card) -> Checksums:
+    return unpack(card.learned.frames if card.learned else b"")
 
 
 @dataclass(frozen=True)
@@ -90,27 +108,51 @@ class Forgotten:
     samples: int  # how many were erased
     deleted: list[Entry]
     kept: list[Entry]  # the models that still hold the handwriting
+    unchecked: list[Entry]  # and those that may
 
     @property
     def message(self) -> str:
-        done = f"No ink of yours is left: {_counted(self.samples, 'sample')} erased"
+        done = f"{_counted(self.samples, 'sample')} erased"
         done += f", and {_counted(len(self.deleted), 'model')} deleted." if self.deleted else "."
-        names = ", ".join(f"“{entry.name}”" for entry in self.kept)
-        return f"{done} What was learned from it is still in {names}." if names else done
+        sentences = [done if self.unchecked else f"No ink of yours is left: {done}"]
+        if names := ", ".join(f"“{entry.name}”" for entry in self.kept):
+            sentences.append(f"What was learned from your writing is still in {names}.")
+        if files := ", ".join(entry.path.name for entry in self.unchecked):
+            sentences.append(f"{files} could not be checked, and may have learned from it.")
+        return " ".join(sentences)
 
 
 def forget(library: Library, store: SampleStore, delete: Collection[str] = ()) -> Forgotten:
-    """Erase the samples, and delete the personal models and those holders that `delete` names."""
-    holding = holders(library, store)
+    """Erase the samples, and delete the personal models.
+
+    Of the other holders and the unchecked models, it deletes those that `delete` names.
+    """
+    holding, unknown = holders(library, store), unchecked(library)
     deleted = [entry for entry in holding if entry.is_personal or entry.id in delete]
+    deleted += [entry for entry in unknown if entry.id in delete]
+    _keep_track(library, store)  # first, in case what follows is cut short
     erased = store.erase()
     active = library.load_active()
     for entry in deleted:
         library.delete(entry.id)
+    _keep_track(library, store)
     was_deleted = any(entry.id == active.id for entry in deleted)
     if was_deleted and (parent := library.with_fingerprint(active.model.card.parent)):
         library.choose(parent.id)
-    return Forgotten(erased, deleted, [entry for entry in holding if entry not in deleted])
+    kept, unknown = ([e for e in group if e not in deleted] for group in (holding, unknown))
+    return Forgotten(erased, deleted, kept, unknown)
+
+
+def _keep_track(library: Library, store: SampleStore) -> None:
+    """Keep the checksums by which a holder can be found once the ink is gone, and no others."""
+    own = _own_frames(store)
+    needed = np.zeros(len(own), bool)
+    for entry in library.entries():
+        if entry.card is None:  # it may open another day
+            needed[:] = True
+        elif not entry.card.samples:
+            needed |= np.isin(own, _learned_frames(entry.card))
+    store.set_forgotten(own[needed])
 
 
 def _counted(count: int, noun: str) -> str:

@@ -24,6 +24,7 @@ from digitpad.ink.framing import SIZE, Frames
 from digitpad.ink.glyph import Glyph
 from digitpad.ink.inkfile import INK_SUFFIX, Drawing, encode_ink_file, mentions_strokes
 from digitpad.ink.strokes import Strokes, as_strokes
+from digitpad.model.checksums import Checksums, pack, unpack
 from digitpad.store.salvage import PAGE_BYTES, salvage_rows
 
 FORMAT = 1
@@ -80,6 +81,7 @@ class SampleStore:
 
     def __init__(self, notify: Callable[[str], object] = warnings.warn) -> None:
         self.path = home() / "samples.sqlite"
+        self._forgotten = home() / "forgotten.checksums"
         self._notify = notify
 
     def all(self) -> list[Sample]:
@@ -110,6 +112,18 @@ class SampleStore:
             for path in self._set_aside():
                 path.unlink()
         return erased
+
+    def forgotten(self) -> Checksums:
+        """The checksums of erased frames that a model may still have learned from."""
+        with file_errors(self._forgotten):
+            return unpack(self._forgotten.read_bytes() if exists(self._forgotten) else b"")
+
+    def set_forgotten(self, checksums: Checksums) -> None:
+        with locked(self.path.parent):
+            if len(checksums):
+                write_atomically(self._forgotten, pack(checksums))
+            else:
+                self._forgotten.unlink(missing_ok=True)
 
     def damaged_since(self, path: Path) -> bool:
         """Whether samples may have been lost since the file at `path` was written."""

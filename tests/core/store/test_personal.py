@@ -159,11 +159,63 @@ def test_forgetting_works_once_the_parent_is_deleted(library, store, taught):
     assert (library.active_id(), len(library.entries()), store.all()) == ("built-in", 1, [])
 
 
-def test_a_model_that_had_the_samples_as_its_data_holds_them_too(digitpad, store, tmp_path):
+@pytest.fixture
+def model_of_the_same_digits(digitpad, store, tmp_path, monkeypatch):
+    """It had the samples as its data, so only they show that it holds them."""
+    monkeypatch.setattr("sys.stdin", io.StringIO())
     data = write_ink(tmp_path / "data.jsonl")
     store.add(drain(load_samples(data))[1])
     digitpad("train", "--preset", "classic", "--hidden", "none", "--data", data)
+    return Library().entry("1")
+
+
+def test_a_model_that_had_the_samples_as_its_data_holds_them_too(model_of_the_same_digits, store):
     assert [entry.id for entry in holders(Library(), store)] == ["1"]
+
+
+def test_a_holder_can_still_be_deleted_once_the_ink_is_gone(
+    digitpad, model_of_the_same_digits, store, home
+):
+    for _ in range(2):
+        assert "forget --delete-models" in digitpad("forget")[2]
+    assert not store.all()
+    Library().rename("1", "Mine")
+    assert "1 model deleted" in digitpad("forget", "--delete-models")[1]
+    assert not model_of_the_same_digits.path.exists()
+    assert not (home / "forgotten.checksums").exists()
+
+
+def test_a_model_that_cannot_be_opened_is_named_and_checked_once_it_can(
+    digitpad, model_of_the_same_digits
+):
+    path = model_of_the_same_digits.path
+    content = path.read_bytes()
+    path.write_bytes(content[:-100])
+    _, out, err = digitpad("forget", "--delete-models")
+    assert "1.safetensors could not be checked" in out and "No ink of yours is left" not in out
+    assert "forget --delete-unchecked" in err and path.exists()
+    path.write_bytes(content)
+    assert "1 model deleted" in digitpad("forget", "--delete-models")[1]
+
+
+@pytest.mark.parametrize(
+    ("options", "answers", "is_deleted"),
+    [(["--yes", "--delete-unchecked"], "", True), ([], "y\ny\n", True), ([], "y\n\n", False)],
+)
+@pytest.mark.parametrize("why", ["damaged", "does not record"])
+def test_a_model_that_cannot_be_checked_is_deleted_on_request(
+    digitpad, library, monkeypatch, why, options, answers, is_deleted
+):
+    path = library.entry("1").path
+    if why == "damaged":
+        path.write_bytes(path.read_bytes()[:100])
+    else:
+        save_in_format_1(library.load("1"), path, test_set="a held-out 20% of Alice 4b")
+    terminal = io.StringIO(answers)
+    monkeypatch.setattr(terminal, "isatty", lambda: True)
+    monkeypatch.setattr("sys.stdin", terminal)
+    assert why in digitpad("forget", *options)[1]
+    assert path.exists() != is_deleted
 
 
 @pytest.mark.parametrize("test_set", ["a held-out 20% of Alice 4b", "Alice 4b's test part"])

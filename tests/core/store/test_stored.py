@@ -11,7 +11,7 @@ from digitpad.data.overlap import already_learned
 from digitpad.model import modelfile
 from digitpad.store import samples, settings
 from digitpad.store.library import Library
-from digitpad.store.personal import sample_status
+from digitpad.store.personal import holders, sample_status
 
 STORED = Path(__file__).parents[2] / "stored"
 
@@ -54,3 +54,10 @@ def test_a_library_in_format_2_opens_whole(home):
     assert not sample_status(library, model, saved).is_behind
     assert sample_status(library, model, saved[:1]).removed == 1
     assert already_learned(model.card, Examples.of(saved[:1])).all()
+
+
+def test_stored_checksums_of_forgotten_samples_still_find_their_model(home):
+    shutil.copytree(STORED / "forgotten-1", home)
+    model = modelfile.load_model(STORED / "format-2" / "models" / "2.safetensors")
+    entry = Library().add(model.with_card(samples=0, personal=False))
+    assert holders(Library(), samples.SampleStore()) == [entry]
