@@ -81,7 +81,7 @@ def _holds_strokes(array: NDArray[Any]) -> bool:
         return True
     if array.dtype in (np.uint8, np.bool_) or not array.size:
         return False
-    if array.ndim == 2 and 1 < min(array.shape) < SLIVER:
+    if array.ndim == 2 and 1 < min(array.shape) < SLIVER and array.shape[1] != SIZE * SIZE:
         raise DigitpadError(
             f"an array of shape {array.shape} is too narrow for a picture; "
             "if it is one stroke, pass a list of strokes: [stroke]"

@@ -18,6 +18,11 @@ MAX_PIXELS = 250_000_000  # a 200-megapixel phone's photo fits
 WORKING_PIXELS = 13_500_000
 WORKING_SIDE = 10_000  # longer ones are reduced too
 CHANNELS = (1, 3, 4)
+LARGEST_FRAME = 64  # pixels a side; a larger picture has room for writing in several colours
+INK_CONTRAST = 0.25  # of the strongest; what differs less from the paper is noise or shade
+# How much of the ink needs a third colour to describe it. Three of MNIST's ones have more.
+THIRD_COLOUR = 0.004
+_SEVERAL = "for several, use `read_many`, or `probabilities` if they are framed as MNIST's are"
 TOO_LARGE = f"the picture is over the limit of {MAX_PIXELS // 10**6} megapixels"
 
 
@@ -60,17 +65,39 @@ def from_array(array: NDArray[Any]) -> Image.Image:
         array = array[0]
     if array.shape in ((SIZE * SIZE,), (1, SIZE * SIZE)):  # as the network takes it
         array = array.reshape(SIZE, SIZE)
+    if _is_batch(array):
+        raise DigitpadError(
+            f"the array of shape {shape} holds {len(array)} frames, not one picture; {_SEVERAL}"
+        )
     if array.ndim == 3 and array.shape[2] not in CHANNELS:
         array = np.moveaxis(array, 0, 2)
     channels = array.shape[2] if array.ndim == 3 else 1
     if array.ndim not in (2, 3) or channels not in CHANNELS or array.dtype.kind not in "buif":
         raise DigitpadError(
             "an image array must hold numbers as [height, width], with 1, 3 or 4 channels first "
-            f"or last; this is {array.dtype} of shape {shape}"
+            f"or last; this is {array.dtype} of shape {shape}; {_SEVERAL}"
         )
     if not array.size:
         raise DigitpadError("the picture has no pixels")
     return Image.fromarray(_to_bytes(array.reshape(array.shape[:2]) if channels == 1 else array))
+
+
+def _is_batch(array: NDArray[Any]) -> bool:
+    """True for a few frames that have the shape of one picture, but not its content."""
+    if array.ndim == 2:
+        return array.shape[1] == SIZE * SIZE and 0 < len(array) < SIZE
+    is_small = array.ndim == 3 and max(CHANNELS) < array.shape[1] == array.shape[2] <= LARGEST_FRAME
+    if not (is_small and len(array) in (3, 4) and array.dtype.kind in "buif"):
+        return False
+    planes = _to_bytes(array[:3]).astype(np.float32)  # alpha need not be like the colours
+    paper = np.median(planes, axis=(1, 2))
+    ink = planes.reshape(3, -1) - paper[:, None]
+    contrast = np.abs(ink).max(axis=0)
+    least = INK_CONTRAST * contrast.max()
+    ink = ink[:, contrast > least]
+    # A picture's channels show the same strokes, each at its own strength, and frames do not.
+    third, _, first = np.linalg.eigvalsh(ink @ ink.T)
+    return bool(np.ptp(paper) < least and third > THIRD_COLOUR * first)
 
 
 def _to_bytes(values: NDArray[Any]) -> Pixels:

@@ -37,6 +37,45 @@ def test_arrays_and_tensors_in_any_layout_are_pictures(recognizer, source):
     assert digit.summary == "7" and not digit.glyph.strokes
 
 
+@pytest.mark.parametrize("count", [2, 3, 4, 5])
+@pytest.mark.parametrize(
+    "form",
+    [
+        np.array,
+        lambda frames: 255 - frames,
+        lambda frames: (torch.tensor(frames) / 255 - 0.1307) / 0.3081,
+        lambda frames: torch.tensor(frames)[:, None],
+        lambda frames: frames.reshape(-1, 784),
+        lambda frames: frames.repeat(2, axis=1).repeat(2, axis=2),
+    ],
+)
+def test_a_batch_of_frames_is_not_taken_for_one_picture(recognizer, form, count):
+    test = mnist_test_set()
+    for frames in test.frames, test.frames[test.labels == 1]:
+        for start in range(20):
+            with pytest.raises(DigitpadError, match=r"`read_many`.*`probabilities`"):
+                recognizer.read(form(frames[start : start + count]), single=True)
+
+
+@pytest.mark.parametrize("alpha", [None, "opaque", "the ink's"])
+@pytest.mark.parametrize(
+    ("ink", "paper"),
+    [
+        ((200, 0, 0), (255, 255, 255)),
+        ((30, 40, 150), (200, 200, 200)),
+        ((0, 255, 0), (0, 0, 0)),
+        ((20, 20, 120), (250, 240, 150)),
+    ],
+)
+def test_a_colour_picture_with_its_channels_first_is_read(recognizer, ink, paper, alpha):
+    colours = np.array(paper) + SEVEN[..., None] / 255 * np.subtract(ink, paper)
+    colours += np.random.default_rng(0).normal(0, 4, colours.shape)
+    planes = list(np.moveaxis(colours.clip(0, 255), 2, 0).astype(np.uint8))
+    if alpha:
+        planes.append(np.full_like(SEVEN, 255) if alpha == "opaque" else SEVEN)
+    assert recognizer.read(np.stack(planes), single=True).text == "7"
+
+
 @pytest.mark.parametrize("timed", [False, True])
 @pytest.mark.parametrize("digit", [0, 2, 3, 4, 5, 6, 8, 9])
 def test_strokes_given_as_xs_and_ys_are_the_same_strokes(recognizer, digit, timed):
