@@ -38,12 +38,15 @@ def train(
     started = time.perf_counter()
     generator = torch.Generator().manual_seed(recipe.seed)
     samples = yield from without_test_digits(samples, dataset.test)
-    pool, held_back = yield from mix_pool(recipe, dataset.train, samples, adapting=bool(parent))
+    # What the run learns from: the data, the user's samples and generated handwriting, in one
+    # array. A few digits are held back, to calibrate the softmax on at the end.
+    pool, held_back = yield from mix_pool(recipe, dataset.train, samples, parent)
     batches = Batches(pool, recipe, generator, device)
     yield PREPARING
 
     network = initial_network(recipe, batches, generator, parent).to(device)
     precision = torch.float32 if recipe.is_classic else fastest_precision(device)
+    is_mixed = precision is not torch.float32
     criterion = make_criterion(recipe.loss)
     optimizer = make_optimizer(network.parameters(), recipe, precision)
     history = History(recipe, len(batches), started)
@@ -53,7 +56,7 @@ def train(
             optimizer.lr = learning_rate(recipe, history.progress)
 
             optimizer.zero_grad()
-            with torch.autocast(device.type, torch.bfloat16, precision is torch.bfloat16):
+            with torch.autocast(device.type, dtype=torch.bfloat16, enabled=is_mixed):
                 logits = network(frames)
             loss = criterion(logits, targets)
             loss.backward()

@@ -3,6 +3,7 @@
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +13,11 @@ from digitpad.data.datasets import Examples, join
 from digitpad.data.overlap import among
 from digitpad.data.synthetic import rewrite, synthesize
 from digitpad.ink.framing import SIZE, Frames
+from digitpad.model.modelfile import Model
 from digitpad.model.recipe import Recipe
 from digitpad.store.samples import Sample
 from digitpad.training.events import Event
+from digitpad.training.slips import likely_slips
 
 HELD_BACK = 1500  # of the data's digits, and as many synthetic ones, kept for calibration
 HELD_BACK_SHARE = 0.1  # at most, of a small set
@@ -22,6 +25,7 @@ HELD_BACK_SHARE = 0.1  # at most, of a small set
 # more than the second figure, so that a wrong label stays a small harm.
 SAMPLES_SHARE, ONE_SAMPLE_SHARE = 0.04, 0.0007
 ADAPTING_SHARE, ONE_ADAPTING_SHARE = 1.1, 0.04
+SLIP_WEIGHT = 0.05  # at full weight, one slip makes the model doubt half of a class
 SHORT_EPOCH = 25_000  # frames
 FEWEST_REWRITES = 8  # with fewer copies each, there are samples enough to vary by themselves
 COPY_CHUNK = 50_000  # frames copied between two chances to stop
@@ -35,14 +39,14 @@ class Pool:
 
 
 def mix_pool(
-    recipe: Recipe, data: Examples, samples: Sequence[Sample], *, adapting: bool
+    recipe: Recipe, data: Examples, samples: Sequence[Sample], parent: Model | None
 ) -> Generator[Event, None, tuple[Pool, Examples | None]]:
     """The examples to train on, and those held back to calibrate on, if the recipe does."""
     if recipe.is_classic:
         return Pool(data.frames, data.labels, len(data)), None
     rng = np.random.default_rng(recipe.seed)
     order, held_back = rng.permutation(len(data)), None
-    if recipe.learns_probabilities and not adapting:
+    if recipe.learns_probabilities and not parent:
         count = min(HELD_BACK, int(len(data) * HELD_BACK_SHARE))
         unseen = data.take(order[:count])
         unseen = unseen.take(~among(unseen, Examples.of(samples)))
@@ -50,13 +54,7 @@ def mix_pool(
         order = order[count:]
     # A small data set is repeated, or an epoch would be too few steps to learn from.
     order = np.tile(order, max(1, min(recipe.synthetic, SHORT_EPOCH) // len(order)))
-    copies = 0
-    if samples:
-        share, one_share = (
-            (ADAPTING_SHARE, ONE_ADAPTING_SHARE) if adapting else (SAMPLES_SHARE, ONE_SAMPLE_SHARE)
-        )
-        vouched = len(samples) / (len(samples) + 1)  # a lone sample has none to vouch for it
-        copies = max(1, round(len(order) * min(share / len(samples), one_share * vouched)))
+    copies = _copies(samples, len(order), parent)
     non_digits = recipe.non_digits if recipe.learns_non_digits else 0
     parts = chain(
         (data.take(order[at : at + COPY_CHUNK]) for at in range(0, len(order), COPY_CHUNK)),
@@ -65,7 +63,7 @@ def mix_pool(
     )
 
     # Filled in place: joining the parts at the end would need twice the memory.
-    real = len(order) + copies * len(samples)
+    real = len(order) + sum(copies)
     size = real + recipe.synthetic + non_digits
     pool, start = Pool(np.empty((size, SIZE, SIZE), np.uint8), np.empty(size, np.int64), real), 0
     for part in parts:
@@ -75,13 +73,26 @@ def mix_pool(
     return pool, held_back
 
 
+def _copies(samples: Sequence[Sample], data_size: int, parent: Model | None) -> list[int]:
+    """How many times each sample joins the pool."""
+    if not samples:
+        return []
+    share, one_share = (
+        (ADAPTING_SHARE, ONE_ADAPTING_SHARE) if parent else (SAMPLES_SHARE, ONE_SAMPLE_SHARE)
+    )
+    vouched = len(samples) / (len(samples) + 1)  # a lone sample has none to vouch for it
+    copies = max(1, round(data_size * min(share / len(samples), one_share * vouched)))
+    slips = likely_slips(parent, samples) if parent else [False] * len(samples)
+    return [ceil(copies * SLIP_WEIGHT) if is_slip else copies for is_slip in slips]
+
+
 def _own_handwriting(
-    samples: Sequence[Sample], copies: int, rng: np.random.Generator
+    samples: Sequence[Sample], copies: Sequence[int], rng: np.random.Generator
 ) -> Iterator[Examples]:
-    """Each sample itself, and `copies - 1` variations of it where it has strokes to vary."""
+    """Each sample itself, then its other copies, which are varied where it has strokes to vary."""
     yield Examples.of(samples)
-    for sample in samples if copies > 1 else ():
-        if copies >= FEWEST_REWRITES and (strokes := sample.strokes):
-            yield rewrite(strokes, sample.label, copies - 1, rng)
-        else:
-            yield Examples.of([sample] * (copies - 1))
+    for sample, count in zip(samples, copies, strict=True):
+        if count >= FEWEST_REWRITES and (strokes := sample.strokes):
+            yield rewrite(strokes, sample.label, count - 1, rng)
+        elif count > 1:
+            yield Examples.of([sample] * (count - 1))

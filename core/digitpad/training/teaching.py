@@ -10,6 +10,7 @@ from digitpad.store.samples import SampleStore
 from digitpad.training.adapting import adapt
 from digitpad.training.events import Event, Finished
 from digitpad.training.runs import saved_samples
+from digitpad.training.slips import likely_slips
 
 
 def teach(
@@ -30,6 +31,14 @@ def teach(
     if not samples and store.read()[1]:
         raise DigitpadError("none of your saved samples can be read, so the model is left as it is")
     model = (yield from adapt(parent, samples, device)) if samples else None
+    # Of the newest alone, or every later correction would bring the same words again.
+    if samples and likely_slips(parent, samples)[-1]:
+        label = samples[-1].label
+        notice = (
+            f"The model is sure that your last sample is no {label}, so it counts for little. "
+            f"If it is one, add another {label} like it."
+        )
+        yield Note(notice, is_warning=True)
     personal = personal_model(library, parent)
     if personal and store.damaged_since(personal.path):
         library.keep(personal.id)

@@ -98,7 +98,7 @@ def test_calibration_undoes_label_smoothing():
 
 
 def test_the_digits_held_back_for_calibration_are_not_trained_on():
-    _, (pool, held_back) = drain(mix_pool(tiny_recipe(), mnist_slice().train, [], adapting=False))
+    _, (pool, held_back) = drain(mix_pool(tiny_recipe(), mnist_slice().train, [], parent=None))
     assert (pool.real, len(held_back)) == (1800, 200)
     assert not {f.tobytes() for f in pool.frames} & {f.tobytes() for f in held_back.frames}
 

@@ -1,19 +1,22 @@
+import numpy as np
 import pytest
 
 from digitpad import Recognizer
-from digitpad.data.datasets import mnist_test_set
+from digitpad.data.datasets import load_mnist, mnist_test_set
 from digitpad.data.own_data import load_samples
 from digitpad.explain.evaluation import evaluate
 from digitpad.store.library import Library
 from digitpad.store.samples import Sample, SampleStore
 from digitpad.training.adapting import adapt
+from digitpad.training.slips import likely_slips
 from digitpad.training.teaching import teach
 from digitpad.training.trial import try_out
 from handwriting import DIGITS, LETTER_W
-from small import drain, run, tiny_recipe, write_ink
+from small import drain, run, shaky, tiny_recipe, write_ink
 
 # A hand in which 4 is written like the letter h, which nothing in training resembles.
 ODD_FOUR = [[[0, 0], [0, 100], [10, 60], [50, 50], [56, 100]]]
+CROSSED_SEVEN = [[[0, 0], [62, 0], [24, 100]], [[18, 52], [66, 52]]]
 
 
 @pytest.fixture
@@ -41,6 +44,33 @@ def test_one_correction_changes_the_answer(recognizer):
 def test_one_wrong_label_does_little_harm(recognizer):
     _, adapted = drain(adapt(recognizer.model, [sample(recognizer, DIGITS[1], 7)]))
     assert adapted.card.accuracy > recognizer.model.card.accuracy - 0.003
+
+
+def test_a_slip_is_told_and_leaves_the_digit_sure_until_a_second_sample_vouches(recognizer):
+    rng, library, store = np.random.default_rng(0), Library(), SampleStore()
+    first, second, *others = [shaky(CROSSED_SEVEN, rng) for _ in range(22)]
+
+    def correct_to_one(strokes):
+        store.add([sample(recognizer, strokes, 1)])
+        events, _ = drain(teach("built-in", library=library, store=store))
+        readings = Recognizer().read_many(others, single=True)
+        is_told = any("sample is no 1" in getattr(event, "text", "") for event in events)
+        return sum(reading.digits[0].summary == "7" for reading in readings), is_told
+
+    assert correct_to_one(first) == (20, True)
+    assert correct_to_one(second) == (0, False)
+
+
+def test_one_correction_settles_a_close_call_and_vouches_for_no_slip(recognizer):
+    frames = load_mnist().train.frames[:5000]
+    probabilities = recognizer.probabilities(frames)
+    closest = np.abs(np.sort(probabilities)[:, -2] - 0.3).argmin()
+    runner_up = int(probabilities[closest].argsort()[-2])
+    close_call = Sample(runner_up, frames[closest])
+    _, adapted = drain(adapt(recognizer.model, [close_call]))
+    assert Recognizer(adapted).probabilities(close_call.frame).argmax() == runner_up
+    slip = Sample(runner_up, frames[probabilities[:, probabilities[closest].argmax()].argmax()])
+    assert likely_slips(recognizer.model, [close_call, slip]).tolist() == [False, True]
 
 
 def test_corrections_update_one_personal_model_and_undoing_them_removes_it(tiny_model, samples):
