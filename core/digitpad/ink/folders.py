@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
+from natsort import natsorted, ns
+
 from digitpad.ink.failures import Failure, InputError, input_errors
 from digitpad.ink.inkfile import INK_SUFFIX, INK_SUFFIXES, mentions_strokes
 from digitpad.ink.pictures import PICTURE_SUFFIXES
@@ -31,9 +33,6 @@ def list_files(
 
 def files_within(folder: Path, pass_over: PassOver) -> Iterator[Path | Failure]:
     """In natural order (2 before 10), with subfolders, without hidden files or linked folders."""
-    # Loading it would add a twentieth to the time that reading one picture takes.
-    from natsort import natsorted, ns
-
     try:
         with input_errors(folder), os.scandir(folder) as entries:
             is_folder = {

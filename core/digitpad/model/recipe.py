@@ -133,6 +133,11 @@ class Recipe:
         return self.preset == "classic"
 
     @property
+    def has_constant_rate(self) -> bool:
+        """If not, the learning rate warms up and then falls to zero."""
+        return self.is_classic
+
+    @property
     def learns_probabilities(self) -> bool:
         """Only cross-entropy teaches the softmax, so only it can be calibrated or learn doubt."""
         return self.loss == "cross-entropy"

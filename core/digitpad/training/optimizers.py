@@ -17,7 +17,7 @@ TINY = 1e-18
 
 def learning_rate(recipe: Recipe, progress: float) -> float:
     """The rate when `progress`, from 0 to 1, of the run is done."""
-    if recipe.is_classic:
+    if recipe.has_constant_rate:
         return recipe.lr
     return recipe.lr * min(progress / WARM_UP, 1, (1 - progress) / COOL_DOWN)
 
