@@ -69,7 +69,9 @@ def _to_bytes(values: NDArray[np.float32]) -> Frames:
         for level, span in scales
     ]
     stroke = np.partition(ink.reshape(len(ink), -1), -STROKE_PIXELS)[:, -STROKE_PIXELS]
-    span = np.select(fits, [span for _, span in scales], np.where(stroke > 0, stroke, peak))
+    # A few pixels that far outshine the strokes must not set the scale.
+    full_ink = np.where((stroke > 0) & (stroke < FAINT * peak), stroke, peak)
+    span = np.select(fits, [span for _, span in scales], full_ink)
     gain = np.divide(255, span, out=np.zeros_like(span), where=span != 0)
     return (ink * gain[:, None, None]).clip(0, 255).round().astype(np.uint8)
 

@@ -36,6 +36,7 @@ NEARLY = {
     "4-bit levels as floats": FRAMES // 16 * 1.0,
     "4-bit levels, normalized": (FRAMES // 16 / 255 - 0.1307) / 0.3081,
     "divided twice": FRAMES / 255 / 255,
+    "with a hot pixel": FRAMES + np.eye(1, 784, 400).reshape(28, 28) * 60_000,
     "faint": (FRAMES * 0.3).astype(np.uint8),
     "mixed": np.where(np.arange(200)[:, None, None] % 2, FRAMES, 255 - FRAMES),
 }
