@@ -3,6 +3,7 @@
 It needs a display; `xvfb-run -s "-screen 0 1280x720x24"` gives one.
 """
 
+import io
 import json
 import os
 import sys
@@ -30,9 +31,12 @@ from digitpad.store.samples import Sample, SampleStore
 from digitpad_gui.shell.window import Tab, Window
 from digitpad_gui.state.ink import Mode
 from handwriting import DIGITS, placed
+from known_pages import draw_page, reading_of, store_pile
 from latency import fresh_window, longest_freeze
+from papers import photographed
 
 MOVE_SECONDS = 0.008  # a mouse reports 125 times a second
+PILE_PAGES = 500
 EXPLAIN_PAGES = ("Input", "Weights", "Layers", "Softmax", "Losses", "Evidence")
 
 
@@ -215,8 +219,49 @@ def freezes() -> None:
             path = photo(library.folder.parent / "photo.jpg", rows, per_row)
             name = f"a 12-megapixel photo of {rows * per_row:,} digits"
             freeze(name, lambda path=path: window.opener.open_paths([path]))
-            assert window.reading.current.digits
+            assert window.sheets.sheet if rows > 1 else window.reading.current.digits
             freeze("  resizing it", lambda: resize(window))
+        freeze("  the same in Picture mode", window.view_menu.modes[Mode.PICTURE].trigger)
+        freeze("  resizing it", lambda: resize(window))
+
+
+def sheets() -> None:
+    """Checking a pile of 500 A4 pages, each a table of 100 numbers of which 4 are in doubt"""
+    rows = [[f"{37 * r + 11 * c}" + "?" * (r % 5 == 2 == c) for c in range(5)] for r in range(20)]
+    folder = Library().folder.parent / "pile"
+    folder.mkdir(parents=True)
+    jpeg = io.BytesIO()
+    photographed(draw_page(rows, (1654, 2339))).save(jpeg, "JPEG")
+    for number in range(PILE_PAGES):  # each differs, so that no preview is shared
+        (folder / f"{number}.jpg").write_bytes(jpeg.getvalue() + str(number).encode())
+    store_pile(folder, lambda _: reading_of(rows))
+
+    def time_key(name: str, keys: str, times: int) -> None:
+        """From the key until all is painted."""
+        delays = []
+        for _ in range(times):
+            before, started = window.sheets.spot, time.perf_counter()
+            driver.press(window, keys)
+            QCoreApplication.processEvents()
+            QCoreApplication.sendPostedEvents()
+            delays.append(1000 * (time.perf_counter() - started))
+            assert window.sheets.spot != before
+            driver.pause(0.01)
+        middle, tail = np.percentile(delays, [50, 99])
+        row(name, f"median {middle:.0f} ms, p99 {tail:.0f} ms", "under 50 ms")
+
+    with fresh_window() as window:
+        time_freeze("the longest freeze while it opens", window, window.sheets.show)
+        time_key("Enter: accept, and the next doubt", "Return", 200)
+        sizes = [megabytes()]
+        for _ in range(3):
+            time_key("next page", "PgDown", (PILE_PAGES - 60) // 3)
+            sizes.append(megabytes())
+        row("memory, after each third of the pages", f"{', '.join(sizes)} MB", "flat")
+        time_freeze("resizing", window, lambda: resize(window))
+        export = partial(window.sheets.pile.export, folder.with_suffix(".xlsx"))
+        time_freeze("exporting a workbook", window, partial(window.piles.use, export))
+        time_freeze("while the example pile is read", window, window.help_menu.example.trigger)
 
 
 def resize(window: Window) -> None:
@@ -248,14 +293,14 @@ def photo(path: Path, rows: int, per_row: int) -> Path:
     return path
 
 
+def megabytes() -> str:
+    driver.pause(0.1)
+    pages = int(Path("/proc/self/statm").read_text().split()[1])
+    return f"{pages * os.sysconf('SC_PAGE_SIZE') / 2**20:.0f}"
+
+
 def memory() -> None:
     """Memory in use, which should stay flat (Linux only)"""
-
-    def megabytes() -> str:
-        driver.pause(0.1)
-        pages = int(Path("/proc/self/statm").read_text().split()[1])
-        return f"{pages * os.sysconf('SC_PAD_HEIGHT') / 2**20:.0f}"
-
     with fresh_window() as window:
         sizes = []
         for count in range(1, 10_001):
@@ -271,4 +316,4 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
-    main([launch, first_train, pen, explain, training, overhead, freezes, memory])
+    main([launch, first_train, pen, explain, training, overhead, freezes, sheets, memory])

@@ -1,4 +1,4 @@
-"""Retakes window.png, window-dark.png and demo.gif in docs/images from the real window."""
+"""Retakes the window's and the sheets' pictures and demo.gif in docs/images."""
 
 import os
 import sys
@@ -20,6 +20,7 @@ IMAGES = Path(__file__).parents[1] / "docs" / "images"
 FRAME_MS = 60
 TRAINING_FRAMES = 24  # the run is shown faster than life
 GIF_WIDTH = 1000
+JPEG_QUALITY = 88  # for the pictures that show a photo, which PNG stores poorly
 
 
 class Film:
@@ -94,6 +95,19 @@ def still(window, name, strokes):
     window.grab().save(str(IMAGES / name))
 
 
+def sheets(window):
+    window.help_menu.example.trigger()
+    driver.idle(window)
+    window.sheets.go_to_doubt()
+    driver.pause(0.1)
+    window.grab().save(str(IMAGES / "sheets.jpg"), quality=JPEG_QUALITY)
+    window.sheets.go_to_page(0)
+    window.sheet_menu.form.trigger()
+    window.set_theme("dark")
+    driver.pause(0.1)
+    window.grab().save(str(IMAGES / "sheets-form.jpg"), quality=JPEG_QUALITY)
+
+
 @contextmanager
 def first_launch(theme):
     with tempfile.TemporaryDirectory() as home:
@@ -115,5 +129,7 @@ if __name__ == "__main__":
         window.ink.set_mode(Mode.NUMBER)
         driver.open_tab(window, "Explain")
         still(window, "window-dark.png", number("2048"))
+    with first_launch("light") as window:
+        sheets(window)
     with first_launch("light") as window:
         demo(window)

@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
@@ -75,3 +75,30 @@ def write_foreign_database(path):
     with closing(sqlite3.connect(path)) as database:
         database.execute("CREATE TABLE notes (text)")
     return path.read_bytes()
+
+
+def cells(grid):
+    """The texts of a table view, without its spare row and column."""
+    model = grid.model()
+    rows = [
+        [model.index(row, column).data() for column in range(model.columnCount())]
+        for row in range(model.rowCount())
+    ]
+    return [row[:-1] for row in rows[:-1]] if rows and not any(rows[-1]) else rows
+
+
+def type_keys(window, text):
+    """Wherever the focus is, even if the first key moves it."""
+    for character in text:
+        QTest.keyClick(window.windowHandle(), character)
+
+
+def click_page(view, x, y):
+    QTest.mouseClick(view, LEFT, pos=view.placement.map(QPointF(x, y)).toPoint())
+
+
+def drag_box(view, box):
+    area = view.placement.mapRect(QRectF(*box)).toRect()
+    QTest.mousePress(view, LEFT, pos=area.topLeft())
+    QTest.mouseMove(view, area.bottomRight())
+    QTest.mouseRelease(view, LEFT, pos=area.bottomRight())

@@ -8,11 +8,13 @@ from PySide6.QtWidgets import QWidget
 
 from digitpad.recognizer import Recognizer
 from digitpad.store.library import Library
+from digitpad.store.piles import Piles
 from digitpad.store.samples import SampleStore
 from digitpad_gui.base.tasks import Tasks
 from digitpad_gui.jobs.forgetting import Forgetter
 from digitpad_gui.jobs.importing import Importer
 from digitpad_gui.jobs.pictures import PictureReader
+from digitpad_gui.jobs.piles import PileReader
 from digitpad_gui.jobs.saving import Saver
 from digitpad_gui.jobs.teaching import Teacher
 from digitpad_gui.jobs.training import Trainer
@@ -26,6 +28,9 @@ from digitpad_gui.panels.models.bar import ModelActions, ModelBar
 from digitpad_gui.panels.pad.actions import PadActions
 from digitpad_gui.panels.pad.correction import CorrectionBar
 from digitpad_gui.panels.pad.panel import PadPanel
+from digitpad_gui.panels.sheets.actions import SheetActions
+from digitpad_gui.panels.sheets.panel import SheetsPanel
+from digitpad_gui.panels.sheets.teaching import teach_value
 from digitpad_gui.panels.training.panel import TrainingPanel
 from digitpad_gui.shell.menus import EditMenu, FileMenu, HelpMenu, ModelMenu, ViewMenu
 from digitpad_gui.shell.opener import Opener
@@ -35,13 +40,16 @@ from digitpad_gui.shell.process import (
     show_stray_errors,
     sweep_on_gui_thread,
 )
+from digitpad_gui.shell.sheet_menu import SheetMenu
 from digitpad_gui.shell.window import Tab, Window
+from digitpad_gui.state.form_draft import FormDraft
 from digitpad_gui.state.ink import InkState
 from digitpad_gui.state.library import LibraryState
 from digitpad_gui.state.model import ModelInUse
 from digitpad_gui.state.notices import Notices
 from digitpad_gui.state.reading import ReadingState
 from digitpad_gui.state.samples import SamplesState
+from digitpad_gui.state.sheets import OpenSheets
 from digitpad_gui.state.storage import Storage
 from digitpad_gui.widgets.lazy import LazyWidget
 
@@ -57,17 +65,22 @@ class Parts:
     model: ModelInUse
     library: LibraryState
     reading: ReadingState
+    sheets: OpenSheets
+    draft: FormDraft
+    piles: PileReader
     trainer: Trainer
     teacher: Teacher
     opener: Opener
     file_menu: FileMenu
     edit_menu: EditMenu
     view_menu: ViewMenu
+    sheet_menu: SheetMenu
     model_menu: ModelMenu
     help_menu: HelpMenu
     pad_panel: PadPanel
     model_bar: ModelBar
     training: TrainingPanel
+    sheets_screen: LazyWidget
 
 
 def run(files: list[Path]) -> int:
@@ -78,6 +91,7 @@ def run(files: list[Path]) -> int:
     sweep_on_gui_thread(parts.ink)
     parts.window.show()
     parts.opener.open_paths(files)
+    parts.sheets.show(parts.window.was_on_sheets and not files)
     status = run_until_closed(app)
     parts.tasks.close()
     return status
@@ -85,6 +99,8 @@ def run(files: list[Path]) -> int:
 
 def build() -> Parts:
     window, tasks, notices = Window(), Tasks(), Notices()
+    sheets, draft = OpenSheets(), FormDraft()
+    window.closing.connect(sheets.leaving)
     window.closing.connect(tasks.close)
     tasks.failed.connect(notices.complain)
     notices.posted.connect(window.notice_stack.add)
@@ -114,21 +130,35 @@ def build() -> Parts:
     samples.erased.connect(library.look)
     pictures.opened.connect(partial(saver.protect, pictures))
     library.changed.connect(lambda: saver.protect(library, [e.path for e in library.entries]))
+    piles = PileReader(Piles(notices.complain), sheets, model, tasks)
+    window.closing.connect(piles.close)
+    pictures.pile_found.connect(piles.open_files)
+    pictures.pasted_pile_found.connect(piles.open_picture)
+    pictures.pile_wanted.connect(sheets.show)
+    pictures.shown.connect(sheets.hide)
+    window.tab_requested.connect(sheets.hide)
+    sheets.shown_changed.connect(window.show_sheets)
     importer.ended.connect(notices.posted)
-    for news in teacher.said, pictures.said, saver.said, forgetter.forgot:
+    for news in teacher.said, pictures.said, saver.said, forgetter.forgot, piles.said, sheets.said:
         news.connect(notices.say)
-    for trouble in teacher.troubled, pictures.troubled:
+    for trouble in teacher.troubled, pictures.troubled, piles.troubled, sheets.troubled:
         trouble.connect(notices.complain)
 
     # Menus
-    opener = Opener(window, pictures, library, notices)
+    opener = Opener(window, pictures, piles, library, notices)
     window.send_drops_to(opener)
     file_menu = FileMenu(window, opener, model, saver)
-    edit_menu = EditMenu(window, ink, reading, opener)
-    view_menu = ViewMenu(window, ink)
+    edit_menu = EditMenu(window, ink, reading, sheets, draft, opener)
+    view_menu = ViewMenu(window, ink, sheets, draft)
+    sheet_menu = SheetMenu(window, sheets, draft, piles, opener)
     model_menu = ModelMenu(window, library, file_menu)
-    help_menu = HelpMenu(window)
+    help_menu = HelpMenu(window, piles)
     edit_menu.said.connect(notices.say)
+    sheet_menu.said.connect(notices.say)
+    sheet_menu.teach.triggered.connect(lambda: teach_value(sheets, samples, teacher))
+    sheet_menu.explain.triggered.connect(lambda: pictures.open_sheet(sheets))
+    sheet_menu.explain.triggered.connect(lambda: window.show_tab(Tab.EXPLAIN))
+    view_menu.picture_requested.connect(partial(pictures.open_sheet, sheets))
     model_menu.forget_requested.connect(partial(ask_to_forget, window, library.rows, forgetter))
     trainer.busy_changed.connect(model_menu.show_training)
 
@@ -141,7 +171,9 @@ def build() -> Parts:
     )
     pad_panel.views.explain_requested.connect(explain)
     pad_panel.views.picture.browse_requested.connect(opener.ask_for_pictures)
-    pictures.busy_changed.connect(pad_panel.views.show_busy)
+    pad_panel.transcript.check_requested.connect(pictures.check)
+    pictures.busy_changed.connect(pad_panel.views.picture.set_busy)
+    pictures.busy_changed.connect(window.show_busy)
     model_actions = ModelActions(model_menu.train, model_menu.built_in, model_menu.menu)
     model_bar = ModelBar(library, model, trainer, model_actions)
     training = TrainingPanel(trainer, tasks, notices)
@@ -169,6 +201,10 @@ def build() -> Parts:
         gallery.picked.connect(ink.show_frame)
         return HandwritingPanel(guide, gallery, model_menu.forget)
 
+    def make_sheets() -> QWidget:
+        actions = _sheet_actions(file_menu, edit_menu, view_menu, sheet_menu, help_menu)
+        return SheetsPanel(sheets, draft, piles, saver, actions)
+
     tabs: dict[Tab, QWidget] = {
         Tab.TRAINING: training,
         Tab.EXPLAIN: LazyWidget(partial(ExplainPanel, reading, model)),
@@ -176,7 +212,8 @@ def build() -> Parts:
         Tab.COMPARE: LazyWidget(make_compare, plots_by=tasks),
         Tab.HANDWRITING: LazyWidget(make_handwriting),
     }
-    window.place(pad_panel, model_bar, tabs)
+    sheets_screen = LazyWidget(make_sheets)
+    window.place(pad_panel, model_bar, tabs, sheets_screen)
     return Parts(
         window,
         tasks,
@@ -185,22 +222,28 @@ def build() -> Parts:
         model,
         library,
         reading,
+        sheets,
+        draft,
+        piles,
         trainer,
         teacher,
         opener,
         file_menu,
         edit_menu,
         view_menu,
+        sheet_menu,
         model_menu,
         help_menu,
         pad_panel,
         model_bar,
         training,
+        sheets_screen,
     )
 
 
 def _pad_actions(file: FileMenu, edit: EditMenu, view: ViewMenu) -> PadActions:
     return PadActions(
+        modes=view.screens,
         erase=edit.erase,
         undo=edit.undo,
         redo=edit.redo,
@@ -210,4 +253,31 @@ def _pad_actions(file: FileMenu, edit: EditMenu, view: ViewMenu) -> PadActions:
         previous_picture=view.previous_picture,
         next_picture=view.next_picture,
         widen=view.widen,
+    )
+
+
+def _sheet_actions(
+    file: FileMenu, edit: EditMenu, view: ViewMenu, sheets: SheetMenu, help: HelpMenu
+) -> SheetActions:
+    return SheetActions(
+        modes=view.screens,
+        open=file.open,
+        open_folder=file.open_folder,
+        example=help.example,
+        undo=edit.undo,
+        redo=edit.redo,
+        add_pages=sheets.add_pages,
+        put_away=sheets.put_away,
+        read_again=sheets.read_again,
+        add_number=sheets.add_number,
+        read_area=sheets.read_area,
+        zoom_in=sheets.zoom_in,
+        zoom_out=sheets.zoom_out,
+        turn_right=sheets.turn_right,
+        explain=sheets.explain,
+        teach=sheets.teach,
+        split=sheets.split,
+        form=sheets.form,
+        cell_menu=sheets.cell_menu,
+        export_menu=sheets.export_menu,
     )

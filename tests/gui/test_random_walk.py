@@ -12,10 +12,12 @@ from digitpad.store.samples import SampleStore
 from digitpad_gui.shell.window import Tab
 from digitpad_gui.state.ink import Mode
 from handwriting import DIGITS, LETTER_W, placed
+from known_pages import make_pile
 from small import write_ink
 
 WINDOWS, STEPS = 3, 700
 KEYS = "Ctrl+Z Ctrl+Shift+Z Delete Ctrl+E Ctrl+C Left Right Return Tab Space Down Esc PgDown F9 F2"
+SHEET_KEYS = "Ctrl+9 Ctrl+9 Ctrl+F Ctrl+N Ctrl+J Ctrl+K F8 PgUp Shift+Down 7 Ctrl+Shift+P"
 
 
 class Walker:
@@ -44,7 +46,7 @@ class Walker:
             QDialog.reject(dialog)
 
     def draw(self):
-        if self.window.ink.pad:
+        if self.window.ink.pad and not self.window.sheets.is_shown:
             shape = self.dice.choice([*DIGITS.values(), LETTER_W, [[[0, 0]]]])
             strokes = placed(shape, self.dice.uniform(-60, 200), 0, self.dice.uniform(0.1, 1.5))
             driver.draw(
@@ -53,7 +55,7 @@ class Walker:
             QTest.mouseRelease(self.window.centralWidget(), driver.LEFT)
 
     def key(self):
-        driver.press(self.window, self.dice.choice(KEYS.split()))
+        driver.press(self.window, self.dice.choice(KEYS.split() + SHEET_KEYS.split()))
 
     def poke(self):
         area = self.window.centralWidget().geometry()
@@ -111,6 +113,7 @@ class Walker:
 def test_a_random_walk_breaks_nothing_and_loses_nothing(open_window, tmp_path, tiny_model, caplog):
     dice = random.Random(0)
     files = [write_ink(tmp_path / "digits.jsonl"), tmp_path / "missing.png", tmp_path / "shot.png"]
+    make_pile(tmp_path / "marks", [[["Q1", "Q2"], ["37?", "5"]], [["20", "4?"]]])
     for _ in range(WINDOWS):
         Library().add(tiny_model)
         window = open_window()

@@ -1,12 +1,14 @@
-"""Reads pictures and ink files off the GUI thread."""
+"""Reads pictures and ink files for Picture mode, off the GUI thread, and hands pages on."""
 
 import io
 from collections.abc import Callable, Generator, Iterator
+from dataclasses import replace
 from functools import partial
+from itertools import islice, tee
 from pathlib import Path
+from typing import TypeGuard
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QImage
 
 from digitpad.base.errors import DigitpadError
 from digitpad.base.progress import Note
@@ -14,19 +16,22 @@ from digitpad.ink.failures import Failure, InputError
 from digitpad.ink.folders import list_files, passed_over_note
 from digitpad.ink.inkfile import Drawing
 from digitpad.ink.inputs import Input, open_inputs
+from digitpad.ink.lone import lone_glyph
 from digitpad.ink.pictures import Page
+from digitpad.ink.pointing import middle
 from digitpad.recognizer import Recognizer
 from digitpad_gui.base.tasks import Task, Tasks
 from digitpad_gui.base.text import capitalized, counted
 from digitpad_gui.state.ink import InkState, OpenPicture
 from digitpad_gui.state.model import ModelInUse
-from digitpad_gui.widgets.images import from_qimage
+from digitpad_gui.state.sheets import OpenSheets
 
-MAX_PICTURES = 200  # more than anyone turns by hand, and a bound on memory
+KEPT_PREVIEWS = 200  # a bound on memory; a later picture is opened again when it is in view
 NAMED_FAILURES = 3  # more would cover the window; the rest are counted
 PREVIEW_SIDE = 1600  # pixels; the view is no larger, even at 200% scale
 
 type Opened = tuple[Input, Callable[[], Input]]  # an input, and a way to have it again
+type Results = Generator[OpenPicture | Failure | Note, None, bool]  # ends with: is it a pile?
 
 
 class PictureReader(QObject):
@@ -34,6 +39,10 @@ class PictureReader(QObject):
 
     busy_changed = Signal(bool)
     opened = Signal(list)  # the paths that the user gave
+    shown = Signal()  # their first picture is in Picture mode
+    pile_found = Signal(list)  # paths that are to be checked as sheets
+    pasted_pile_found = Signal(object)  # the same, for a picture that has no file
+    pile_wanted = Signal()  # the picture is a page of the pile that is open
     said = Signal(str)
     troubled = Signal(str)
 
@@ -42,6 +51,7 @@ class PictureReader(QObject):
         self._ink, self._model, self._tasks = ink, model, tasks
         self._task: Task | None = None
         self._pictures: list[OpenPicture] = []
+        self._to_sheets: Callable[[], object] = self.pile_wanted.emit  # for what is in view
         self._failures: list[Failure] = []
         self._remarks: list[str] = []
         self._asked: tuple[OpenPicture, str] | None = None  # the last to be read again, and by whom
@@ -50,13 +60,30 @@ class PictureReader(QObject):
 
     def open_files(self, paths: list[Path]) -> None:
         self.opened.emit(paths)
-        self._open(partial(_opened_files, paths))
+        self._open(partial(_read_unless_pile, paths), partial(self.pile_found.emit, paths))
 
-    def open_image(self, image: QImage) -> None:
+    def open_page(self, page: Callable[[], Page]) -> None:
+        self._open(partial(_read_one, page), partial(self.pasted_pile_found.emit, page))
+
+    def open_sheet(self, sheets: OpenSheets) -> None:
+        """The page that is being checked, with the selected number's first digit picked."""
+        if not (sheets.pile and sheets.sheet):
+            return
+        sheet, picture, value = sheets.sheet, sheets.pile.picture(sheets.spot.page), sheets.value
+
         def page() -> Page:
-            return Page.of(from_qimage(image), "Pasted picture")
+            size = round(sheet.size[0]), round(sheet.size[1])
+            return replace(Page.of(picture, sheet.name), size=size, rotation=0)
 
-        self._open(lambda: iter([(page(), page)]))
+        self._ink.show_pictures([])
+        self.shown.emit()
+        task = self._open(partial(_read_one, page), self.pile_wanted.emit)
+        if box := value and (value.marks[0].box if value.marks else value.box):
+            task.finished.connect(lambda: self._ink.point_at(middle(box)))
+
+    def check(self) -> None:
+        """Go on with the pictures in view as sheets."""
+        self._to_sheets()
 
     def stop(self) -> None:
         if self._task:
@@ -76,23 +103,28 @@ class PictureReader(QObject):
         if lines:
             (self.troubled if failures else self.said).emit("\n".join(lines))
 
-    def _open(self, source: Callable[[], Iterator[Opened | Failure | Note]]) -> None:
+    def _open(self, read: Callable[[Recognizer], Results], to_sheets: Callable[[], object]) -> Task:
         self.stop()
         self.busy_changed.emit(True)
         self._pictures, recognizer = [], self._model.recognizer
-        self._task = self._tasks.start(lambda: _read_all(source(), recognizer))
-        self._task.yielded.connect(self._on_picture)
-        self._task.failed.connect(self.stop)
-        self._task.finished.connect(self.stop)
+        self._task = task = self._tasks.start(partial(read, recognizer))
+        task.yielded.connect(partial(self._on_picture, to_sheets))
+        task.failed.connect(self.stop)
+        task.finished.connect(self.stop)
+        task.finished.connect(lambda is_pile: to_sheets() if is_pile else None)
+        return task
 
-    def _on_picture(self, picture: OpenPicture | Failure | Note) -> None:
+    def _on_picture(
+        self, to_sheets: Callable[[], object], picture: OpenPicture | Failure | Note
+    ) -> None:
         if isinstance(picture, Note):
             self._remarks.append(capitalized(picture.text))
         elif isinstance(picture, Failure):
             self._failures.append(picture)
         elif not self._pictures:
-            self._pictures = [picture]
+            self._pictures, self._to_sheets = [picture], to_sheets
             self._ink.show_pictures(self._pictures)
+            self.shown.emit()
         elif self._ink.pictures is self._pictures:
             self._ink.add_picture(picture)
         else:  # the user has cleared them away
@@ -132,20 +164,41 @@ def _reopen(file: Path, number: int) -> Input:
     raise DigitpadError(f"{file} has changed or gone")
 
 
+def _read_unless_pile(paths: list[Path], recognizer: Recognizer) -> Results:
+    """Ink, lone digits and a picture of one number need no sheet. The first input decides."""
+    ahead, inputs = tee(_opened_files(paths))
+    head = [item[0] for item in islice(filter(_is_opened, ahead), 2)]
+    del ahead  # it would hold on to every page that `inputs` goes through
+    is_page = any(isinstance(it, Page) and not lone_glyph(it, recognizer.score) for it in head[:1])
+    if is_page and len(head) > 1:
+        return True
+    for result in _read_all(inputs, recognizer):
+        if is_page and isinstance(result, OpenPicture) and len(result.reading.numbers) > 1:
+            return True
+        yield result
+    return False
+
+
+def _is_opened(item: Opened | Failure | Note) -> TypeGuard[Opened]:
+    return isinstance(item, tuple)
+
+
+def _read_one(page: Callable[[], Page], recognizer: Recognizer) -> Results:
+    yield from _read_all(iter([(page(), page)]), recognizer)
+    return False
+
+
 def _read_all(
     inputs: Iterator[Opened | Failure | Note], recognizer: Recognizer
 ) -> Generator[OpenPicture | Failure | Note]:
     for count, item in enumerate(inputs):
-        if isinstance(item, Note):
-            yield item
-        elif count == MAX_PICTURES:
-            yield Note(f"Only the first {count} are shown; the command digitpad read takes more.")
-            return
-        elif isinstance(item, Failure):
+        if isinstance(item, Note | Failure):
             yield item
         else:
             try:
-                yield _read(*item, recognizer)
+                picture = _read(*item, recognizer)
+                is_kept = count < KEPT_PREVIEWS or picture.strokes
+                yield picture if is_kept else replace(picture, jpeg=b"", read_by="")
             except InputError as error:
                 yield error.failure
             except DigitpadError as error:

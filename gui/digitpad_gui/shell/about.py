@@ -16,6 +16,9 @@ the pen rests the answer is *sure*, *unsure* or *not a digit*.
 
 **Number** and **Picture** read several digits. Click one to see its bars.
 
+**Sheets** turns a pile of pages into a spreadsheet: Enter accepts a doubtful number and goes to the
+next, and typing replaces it. The Help menu has an example.
+
 **Train** makes a new model, and **Explain** follows your digit through the network.
 
 | Key | On the pad |

@@ -1,14 +1,15 @@
-"""The menus. Each command is one action, which its menu item, its key and its button share."""
+"""The menus, but for that of the sheets."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QApplication, QMenu, QPlainTextEdit
 
 from digitpad.store.library import BUILT_IN
-from digitpad_gui.base.icons import load_icon
+from digitpad_assets import EXAMPLE_FORM, EXAMPLE_PILE
+from digitpad_gui.jobs.piles import PileReader
 from digitpad_gui.jobs.saving import Saver
 from digitpad_gui.panels.models.dialogs import (
     ask_to_delete,
@@ -19,41 +20,23 @@ from digitpad_gui.panels.models.dialogs import (
 )
 from digitpad_gui.panels.models.table import LibraryDialog
 from digitpad_gui.shell.about import show_about, show_help
+from digitpad_gui.shell.actions import NATIVE, Key, add_action
 from digitpad_gui.shell.opener import Opener
 from digitpad_gui.shell.window import Tab, Window
+from digitpad_gui.state.form_draft import FormDraft
 from digitpad_gui.state.ink import InkState, Mode
 from digitpad_gui.state.library import LibraryState
 from digitpad_gui.state.model import ModelInUse
 from digitpad_gui.state.reading import ReadingState
+from digitpad_gui.state.sheets import OpenSheets
 
-Key = QKeySequence.StandardKey
 THEMES = {"system": "As the &system", "light": "&Light", "dark": "&Dark"}
-
-
-def _add(
-    menu: QMenu,
-    text: str,
-    command: Callable[[], object],
-    *keys: str | Key,
-    icon: str = "",
-    short: str = "",
-) -> QAction:
-    """`short` is what its button says, where that is not the `icon`."""
-    action = menu.addAction(text)
-    action.triggered.connect(lambda: command())
-    bindings = (
-        [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
-        for key in keys
-    )
-    # Two equal keys would make each other ambiguous, and then neither works.
-    action.setShortcuts(list({key.toString(): key for each in bindings for key in each}.values()))
-    key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-    action.setToolTip(action.iconText().rstrip("…") + (f" ({key})" if key else ""))
-    action.setIconText(short)
-    if icon:
-        action.setIcon(load_icon(icon))
-        action.setIconVisibleInMenu(False)
-    return action
+SCREEN_TIPS = (
+    "All the ink is read as one digit",
+    "Write several digits, and copy them as text",
+    "Pick and explain the digits of a picture",
+    "Check a pile of pages, and export it as a spreadsheet",
+)
 
 
 def _exclusive(menu: QMenu, actions: Iterable[QAction]) -> None:
@@ -66,94 +49,146 @@ def _exclusive(menu: QMenu, actions: Iterable[QAction]) -> None:
 class FileMenu:
     def __init__(self, window: Window, opener: Opener, model: ModelInUse, saver: Saver) -> None:
         menu = window.menuBar().addMenu("&File")
-        self.open = _add(menu, "&Open pictures…", opener.ask_for_pictures, Key.Open, short="Open…")
-        self.open_folder = _add(menu, "Open a &folder of pictures…", opener.ask_for_folder)
+        self.open = add_action(
+            menu, "&Open pages or pictures…", opener.ask_for_pictures, Key.Open, short="Open…"
+        )
+        self.open_folder = add_action(menu, "Open a &folder…", opener.ask_for_folder)
         menu.addSeparator()
-        self.open_model = _add(menu, "Open a &model…", opener.ask_for_models, "Ctrl+Shift+O")
+        self.open_model = add_action(menu, "Open a &model…", opener.ask_for_models, "Ctrl+Shift+O")
         save, export = (partial(ask, window, model, saver) for ask in (ask_to_save, ask_to_export))
-        self.save = _add(menu, "&Save the model as…", save, Key.Save)
-        self.export = _add(menu, "&Export the model as ONNX…", export)
+        self.save = add_action(menu, "&Save the model as…", save, Key.Save)
+        self.export = add_action(menu, "&Export the model as ONNX…", export)
         menu.addSeparator()
-        self.quit = _add(menu, "&Quit", window.close, "Ctrl+Q", Key.Close)
+        self.quit = add_action(menu, "&Quit", window.close, "Ctrl+Q", Key.Close)
 
 
 class EditMenu(QObject):
+    """Its commands act on whichever has the window: the pad, the sheets or a form's fields."""
+
     said = Signal(str)  # news for the user
 
     def __init__(
-        self, window: Window, ink: InkState, reading: ReadingState, opener: Opener
+        self,
+        window: Window,
+        ink: InkState,
+        reading: ReadingState,
+        sheets: OpenSheets,
+        draft: FormDraft,
+        opener: Opener,
     ) -> None:
         super().__init__(window)
-        self._ink, self._reading = ink, reading
+        self._ink, self._reading, self._sheets, self._draft = ink, reading, sheets, draft
         menu = window.menuBar().addMenu("&Edit")
-        self.undo = _add(menu, "&Undo", ink.undo, Key.Undo, icon="undo")
-        self.redo = _add(menu, "&Redo", ink.redo, "Ctrl+Shift+Z", Key.Redo, icon="redo")
-        self.erase = _add(menu, "&Erase strokes", lambda: None, "Ctrl+E", icon="eraser")
+        self.undo = add_action(menu, "&Undo", lambda: self._target.undo(), Key.Undo, icon="undo")
+        self.redo = add_action(
+            menu, "&Redo", lambda: self._target.redo(), "Ctrl+Shift+Z", Key.Redo, icon="redo"
+        )
+        self.erase = add_action(menu, "&Erase strokes", None, "Ctrl+E", icon="eraser")
         self.erase.setCheckable(True)
-        self.clear = _add(menu, "C&lear", ink.clear, "Delete", "Ctrl+L")
+        self.clear = add_action(menu, "C&lear", lambda: self._target.clear(), "Delete", "Ctrl+L")
         menu.addSeparator()
-        self.copy = _add(menu, "&Copy the text", self._copy, Key.Copy, short="Copy")
-        self.paste = _add(menu, "&Paste a picture", opener.paste, Key.Paste)
-        reading.changed.connect(self._enable)
+        self.copy = add_action(menu, "&Copy the text", self._copy, Key.Copy, short="Copy")
+        self.paste = add_action(menu, "&Paste a picture", opener.paste, Key.Paste)
+        of_sheets = sheets.shown_changed, sheets.pile_changed, sheets.busy_changed
+        for signal in reading.changed, *of_sheets, draft.changed, draft.open_changed:
+            signal.connect(self._enable)
         self._enable()
+
+    @property
+    def _target(self) -> InkState | OpenSheets | FormDraft:
+        if not self._sheets.is_shown:
+            return self._ink
+        return self._draft if self._draft.is_open else self._sheets
 
     def _copy(self) -> None:
         focus = QApplication.focusWidget()
         if isinstance(focus, QPlainTextEdit) and focus.textCursor().hasSelection():
             focus.copy()
+        elif self._sheets.is_shown:
+            QApplication.clipboard().setText(self._sheets.selected_text())
+            self.said.emit("Copied the selected cells.")
         elif text := self._reading.current.text:
             QApplication.clipboard().setText(text)
             self.said.emit("Copied the text.")
 
     def _enable(self) -> None:
-        pad = self._ink.pad
-        self.undo.setEnabled(bool(pad and pad.can_undo))
-        self.redo.setEnabled(bool(pad and pad.can_redo))
-        self.erase.setEnabled(bool(pad and pad.strokes))
+        pad, sheets = self._ink.pad, self._sheets
+        history = self._draft if self._draft.is_open else sheets
+        steps = history if sheets.is_shown else pad
+        self.undo.setEnabled(bool(steps and steps.can_undo))
+        self.redo.setEnabled(bool(steps and steps.can_redo))
+        self.erase.setEnabled(bool(pad and pad.strokes) and not sheets.is_shown)
         if not self.erase.isEnabled():  # an eraser left on would make the empty pad seem dead
             self.erase.setChecked(False)
-        self.copy.setEnabled(bool(self._reading.digit))
+        self.clear.setEnabled(sheets.can_edit or not sheets.is_shown)
+        self.copy.setEnabled(bool(sheets.sheet if sheets.is_shown else self._reading.digit))
 
 
 class ViewMenu(QObject):
-    def __init__(self, window: Window, ink: InkState) -> None:
+    picture_requested = Signal()  # of the page that is being checked
+
+    def __init__(self, window: Window, ink: InkState, sheets: OpenSheets, draft: FormDraft) -> None:
         super().__init__(window)
-        self._ink = ink
+        self._ink, self._sheets, self._draft = ink, sheets, draft
         menu = window.menuBar().addMenu("&View")
         self.modes = {
-            mode: _add(menu, f"&{mode.value}", partial(ink.set_mode, mode), f"Ctrl+{number}")
+            mode: add_action(
+                menu, f"&{mode.value}", partial(self._show_mode, mode), f"Ctrl+{number}"
+            )
             for number, mode in enumerate(Mode, 1)
         }
-        _exclusive(menu, self.modes.values())
+        self.sheets = add_action(menu, "&Sheets", sheets.show, "Ctrl+9")
+        self.screens = [*self.modes.values(), self.sheets]
+        for action, tip in zip(self.screens, SCREEN_TIPS, strict=True):
+            action.setToolTip(f"{tip} ({action.shortcut().toString(NATIVE)})")
+        _exclusive(menu, self.screens)
         menu.addSeparator()
-        back, on = partial(ink.turn_picture, -1), partial(ink.turn_picture, 1)
-        self.previous_picture = _add(menu, "Previous picture", back, "PgUp", icon="left")
-        self.next_picture = _add(menu, "Next picture", on, "PgDown", icon="right")
+        back, on = partial(self._turn_page, -1), partial(self._turn_page, 1)
+        self.previous_picture = add_action(menu, "Previous page", back, "PgUp", icon="left")
+        self.next_picture = add_action(menu, "Next page", on, "PgDown", icon="right")
         menu.addSeparator()
         for number, tab in enumerate(Tab, len(Mode) + 1):
-            _add(menu, tab.value, partial(window.show_tab, tab), f"Ctrl+{number}")
+            add_action(menu, tab.value, partial(window.show_tab, tab), f"Ctrl+{number}")
         menu.addSeparator()
-        self.widen = _add(
+        self.widen = add_action(
             menu, "&Widen the pad over the tabs", window.toggle_wide, "F9", icon="wide"
         )
         self.widen.setCheckable(True)
         window.widened.connect(self.widen.setChecked)
-        _add(menu, "&Full screen", window.toggle_full_screen, "F11", Key.FullScreen)
+        add_action(menu, "&Full screen", window.toggle_full_screen, "F11", Key.FullScreen)
         themes = menu.addMenu("&Theme")
         self.themes = {
-            name: _add(themes, text, partial(window.set_theme, name))
+            name: add_action(themes, text, partial(window.set_theme, name))
             for name, text in THEMES.items()
         }
         _exclusive(menu, self.themes.values())
         self.themes[window.theme].setChecked(True)
-        ink.arranged.connect(self._enable)
+        of_sheets = sheets.shown_changed, sheets.pile_changed, sheets.moved, draft.open_changed
+        for signal in ink.arranged, *of_sheets:
+            signal.connect(self._enable)
         self._enable()
 
+    def _show_mode(self, mode: Mode) -> None:
+        if mode is Mode.PICTURE and self._sheets.is_shown and self._sheets.sheet:
+            self.picture_requested.emit()
+        self._ink.set_mode(mode)
+        self._sheets.hide()
+
+    def _turn_page(self, step: int) -> None:
+        (self._sheets.turn_page if self._sheets.is_shown else self._ink.turn_picture)(step)
+
     def _enable(self) -> None:
-        ink = self._ink
-        self.previous_picture.setEnabled(bool(ink.picture and ink.picture_number > 0))
-        self.next_picture.setEnabled(bool(ink.picture and ink.picture is not ink.pictures[-1]))
-        self.modes[ink.mode].setChecked(True)
+        ink, sheets = self._ink, self._sheets
+        if not sheets.is_shown:
+            page, pages = (ink.picture_number, len(ink.pictures)) if ink.picture else (0, 0)
+        elif sheets.pile and not self._draft.is_open:
+            page, pages = sheets.spot.page, len(sheets.pile)
+        else:
+            page = pages = 0
+        self.previous_picture.setEnabled(page > 0)
+        self.next_picture.setEnabled(page + 1 < pages)
+        self.widen.setEnabled(not sheets.is_shown)
+        (self.sheets if sheets.is_shown else self.modes[ink.mode]).setChecked(True)
 
 
 class ModelMenu(QObject):
@@ -164,17 +199,17 @@ class ModelMenu(QObject):
         super().__init__(window)
         self._window, self._library = window, library
         self.menu = menu = window.menuBar().addMenu("&Model")
-        self.train = _add(menu, "&Train", self.train_requested.emit, "Ctrl+T")
+        self.train = add_action(menu, "&Train", self.train_requested.emit, "Ctrl+T")
         self.train.setAutoRepeat(False)
         menu.addSeparator()
         choose = partial(library.choose, BUILT_IN)
-        self.built_in = _add(
+        self.built_in = add_action(
             menu, "Use the &built-in model", choose, "Ctrl+B", short="Use built-in"
         )
-        self.rename = _add(menu, "&Rename…", self._rename, "F2")
-        self.delete = _add(menu, "&Delete…", self._delete)
-        self.all_models = _add(menu, "&All models…", self._show_library, "Ctrl+Shift+M")
-        self.forget = _add(menu, "&Forget my writing…", self.forget_requested.emit)
+        self.rename = add_action(menu, "&Rename…", self._rename, "F2")
+        self.delete = add_action(menu, "&Delete…", self._delete)
+        self.all_models = add_action(menu, "&All models…", self._show_library, "Ctrl+Shift+M")
+        self.forget = add_action(menu, "&Forget my writing…", self.forget_requested.emit)
         menu.addSeparator()
         menu.addActions([files.open_model, files.save, files.export])
         library.changed.connect(self._enable)
@@ -200,7 +235,9 @@ class ModelMenu(QObject):
 
 
 class HelpMenu:
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: Window, piles: PileReader) -> None:
         menu = window.menuBar().addMenu("&Help")
-        self.using = _add(menu, "&Using Digitpad", partial(show_help, window), "F1")
-        self.about = _add(menu, "&About Digitpad", partial(show_about, window))
+        self.using = add_action(menu, "&Using Digitpad", partial(show_help, window), "F1")
+        example = partial(piles.open_files, [EXAMPLE_PILE], EXAMPLE_FORM)
+        self.example = add_action(menu, "Open the &example pile", example)
+        self.about = add_action(menu, "&About Digitpad", partial(show_about, window))

@@ -7,11 +7,14 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
 from digitpad.ink.folders import SUFFIXES
+from digitpad.ink.pictures import Page
 from digitpad.model.modelfile import MODEL
 from digitpad_gui.jobs.pictures import PictureReader
+from digitpad_gui.jobs.piles import PileReader
 from digitpad_gui.state.library import LibraryState
 from digitpad_gui.state.notices import Notices
 from digitpad_gui.widgets.choosers import choose_files, choose_folder
+from digitpad_gui.widgets.images import from_qimage
 
 _PATTERNS = " ".join(f"*{suffix}" for suffix in SUFFIXES)
 PICTURES = f"Pictures, PDFs and ink files ({_PATTERNS});;All files (*)"
@@ -20,14 +23,22 @@ MODELS = f"Digitpad models (*{MODEL.suffix});;All files (*)"
 
 class Opener:
     def __init__(
-        self, parent: QWidget, pictures: PictureReader, library: LibraryState, notices: Notices
+        self,
+        parent: QWidget,
+        pictures: PictureReader,
+        piles: PileReader,
+        library: LibraryState,
+        notices: Notices,
     ) -> None:
         self._parent, self._notices = parent, notices
-        self._pictures, self._library = pictures, library
+        self._pictures, self._piles, self._library = pictures, piles, library
         self._folder = ""  # where the last files were
 
     def ask_for_pictures(self) -> None:
         choose_files(self._parent, "Open pictures", PICTURES, self._folder, self.open_paths)
+
+    def ask_for_more_pages(self) -> None:
+        choose_files(self._parent, "Add pages", PICTURES, self._folder, self._piles.add_files)
 
     def ask_for_folder(self) -> None:
         choose_folder(self._parent, "Open a folder", lambda path: self.open_paths([path]))
@@ -56,7 +67,8 @@ class Opener:
         if paths := _paths_in(data):
             self.open_paths(paths)
         elif isinstance(image := data.imageData(), QImage) and not image.isNull():
-            self._pictures.open_image(image)
+            paste = self._piles.add_picture if self._piles.takes_pages else self._pictures.open_page
+            paste(lambda: Page.of(from_qimage(image), "Pasted picture"))
         else:
             return False
         return True

@@ -5,7 +5,14 @@ from enum import StrEnum
 
 from PySide6.QtCore import QByteArray, QEvent, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShortcut
-from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QMainWindow,
+    QSplitter,
+    QStackedWidget,
+    QTabWidget,
+    QWidget,
+)
 
 from digitpad.base.errors import DigitpadError
 from digitpad.store.settings import load_settings, update_settings
@@ -22,6 +29,7 @@ FIRST_SIZE = QSize(1272, 688)  # with its frame and title bar, this fits 1280x72
 NOTICE_LINE = 9  # lines of text from the top: over a tab's caption, and clear of its controls
 SHARES = [530, 710]  # of the width, for the pad's side and the tabs'
 NOTICE_WIDTH = 640
+NOTICE_FOOT = 52  # pixels from the window's foot: clear of a row of buttons
 
 
 class Tab(StrEnum):
@@ -37,6 +45,7 @@ class Window(QMainWindow):
 
     closing = Signal()
     widened = Signal(bool)
+    tab_requested = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -46,13 +55,21 @@ class Window(QMainWindow):
             self._remembered = load_settings().window
         self.set_theme(self._remembered.get("theme", "system"))
         self.notice_stack = NoticeStack(self)
+        self._screens = QStackedWidget()
         self.tabs = QTabWidget()
         self.tabs.setObjectName("tabs")
         self.tabs.setAccessibleName("Tabs")
         QShortcut(Qt.Key.Key_Escape, self, self.notice_stack.dismiss)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
 
-    def place(self, pad_panel: PadPanel, model_bar: ModelBar, tabs: dict[Tab, QWidget]) -> None:
+    @property
+    def was_on_sheets(self) -> bool:
+        """Whether the sheets had the window when it was last open."""
+        return self._remembered.get("screen") == "sheets"
+
+    def place(
+        self, pad_panel: PadPanel, model_bar: ModelBar, tabs: dict[Tab, QWidget], sheets: QWidget
+    ) -> None:
         self._pad_panel, self._model_bar = pad_panel, model_bar
         for tab in Tab:
             self.tabs.addTab(tabs[tab], tab.value)
@@ -63,8 +80,10 @@ class Window(QMainWindow):
         splitter.addWidget(pad_panel)
         splitter.addWidget(self._right)
         splitter.setSizes(SHARES)
+        self._screens.addWidget(splitter)
+        self._screens.addWidget(sheets)
         self.setCentralWidget(QWidget())
-        column(self.centralWidget(), splitter).setContentsMargins(MARGIN, 4, MARGIN, 10)
+        column(self.centralWidget(), self._screens).setContentsMargins(MARGIN, 4, MARGIN, 10)
         geometry = self._remembered.get("geometry", "").encode()
         if not self.restoreGeometry(QByteArray.fromBase64(geometry)):
             self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize()))
@@ -74,7 +93,21 @@ class Window(QMainWindow):
         self._opener = opener
         self.setAcceptDrops(True)
 
+    def show_sheets(self, is_shown: bool) -> None:
+        self._screens.setCurrentIndex(is_shown)
+        if not is_shown:
+            self._pad_panel.views.take_keys()
+        self._place_notices()
+        self._remember()  # now, so that even a window that is killed reopens here
+
+    def show_busy(self, is_busy: bool) -> None:
+        if is_busy:
+            self.setCursor(Qt.CursorShape.BusyCursor)
+        else:
+            self.unsetCursor()
+
     def show_tab(self, tab: Tab) -> None:
+        self.tab_requested.emit()
         if self._right.isHidden():
             self.toggle_wide()
         self.tabs.setCurrentIndex(list(Tab).index(tab))
@@ -97,12 +130,7 @@ class Window(QMainWindow):
         self.widened.emit(is_wide)
 
     def resizeEvent(self, event: QEvent) -> None:
-        width = min(NOTICE_WIDTH, self.width() // 2)
-        margin = 2 * MARGIN
-        top = NOTICE_LINE * self.fontMetrics().height()
-        self.notice_stack.place(
-            QRect(self.width() - width - margin, top, width, self.height() - top)
-        )
+        self._place_notices()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if self._opener.can_open(event.mimeData()):
@@ -115,11 +143,23 @@ class Window(QMainWindow):
             event.accept()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        geometry = bytes(self.saveGeometry().toBase64().data()).decode()
+        self._remember()
         self.hide()  # at once, though a task may take a moment to end
         self.closing.emit()
+
+    def _place_notices(self) -> None:
+        """In the sheets, they rise from the foot of the grid, and leave the page in view."""
+        on_sheets = bool(self._screens.currentIndex())
+        width = min(NOTICE_WIDTH, round(self.width() * (0.38 if on_sheets else 0.5)))
+        margin, top = 2 * MARGIN, NOTICE_LINE * self.fontMetrics().height()
+        area = QRect(self.width() - width - margin, top, width, self.height() - top - NOTICE_FOOT)
+        self.notice_stack.place(area, from_below=on_sheets)
+
+    def _remember(self) -> None:
+        geometry = bytes(self.saveGeometry().toBase64().data()).decode()
+        screen = "sheets" if self._screens.currentIndex() else "pad"
         with suppress(DigitpadError):  # a size that cannot be saved must not block leaving
-            update_settings(window={"geometry": geometry, "theme": self.theme})
+            update_settings(window={"geometry": geometry, "theme": self.theme, "screen": screen})
 
     def _follow_system_theme(self) -> None:
         if self.theme == "system":

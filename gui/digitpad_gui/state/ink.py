@@ -67,6 +67,8 @@ class InkState(QObject):
         self.focus: Point | None = None  # the digit nearest to here is the selected one
         self._pause = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._pause.timeout.connect(self.pointed)
+        self._grown = QTimer(self, singleShot=True)
+        self._grown.timeout.connect(self.arranged)
         self._has_moved = False
         for pad in self.pads.values():
             pad.grew.connect(self._on_pen_move)
@@ -106,8 +108,9 @@ class InkState(QObject):
         self._arrange(Mode.PICTURE)
 
     def add_picture(self, picture: OpenPicture) -> None:
+        """A large ink file's drawings come faster than they could be shown one by one."""
         self.pictures.append(picture)
-        self.arranged.emit()
+        self._grown.start()
 
     def replace_picture(self, old: OpenPicture, new: OpenPicture) -> None:
         """The same picture, read again."""

@@ -49,7 +49,7 @@ class NoticeStack(QObject):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self._parent = parent
-        self._area = QRect()
+        self._area, self._from_below = QRect(), False
         self._banners: dict[str, Banner] = {}
 
     @property
@@ -74,16 +74,22 @@ class NoticeStack(QObject):
         if not is_error:
             QTimer.singleShot(INFO_MS, close, close.click)
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self._parent, text))
-        self.place(self._area)
+        self._stack()
 
     def dismiss(self) -> None:
         self._remove(*self._banners)
 
-    def place(self, area: QRect) -> None:
-        """Stack them from the top of `area`, with the newest lowest."""
-        self._area, top = area, area.top()
-        for banner in self._banners.values():
-            height = banner.heightForWidth(area.width())
+    def place(self, area: QRect, *, from_below: bool = False) -> None:
+        """Stack them from the top of `area` or its foot, with the newest lowest."""
+        self._area, self._from_below = area, from_below
+        self._stack()
+
+    def _stack(self) -> None:
+        area = self._area
+        heights = {each: each.heightForWidth(area.width()) for each in self._banners.values()}
+        total = sum(heights.values()) + GAP * (len(heights) - 1)
+        top = area.bottom() - total if self._from_below else area.top()
+        for banner, height in heights.items():
             banner.setGeometry(area.left(), top, area.width(), height)
             banner.raise_()
             top += height + GAP
@@ -93,4 +99,4 @@ class NoticeStack(QObject):
             if banner := self._banners.pop(text, None):
                 banner.hide()
                 banner.deleteLater()
-        self.place(self._area)
+        self._stack()

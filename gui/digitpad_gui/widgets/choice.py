@@ -1,9 +1,9 @@
 """A row of buttons of which one is chosen."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QButtonGroup,
     QHBoxLayout,
@@ -84,6 +84,24 @@ class Choice(QWidget):
         for chip in self.chips:
             policy = Qt.FocusPolicy
             chip.setFocusPolicy(policy.StrongFocus if chip.isChecked() else policy.ClickFocus)
+
+
+class ActionChoice(Choice):
+    """Shows which of a group of actions is checked, and triggers the one that is chosen."""
+
+    def __init__(self, name: str, actions: Sequence[QAction]) -> None:
+        super().__init__(name, (action.iconText() for action in actions), padding=9)
+        self._actions = actions
+        for chip, action in zip(self.chips, actions, strict=True):
+            chip.setToolTip(action.toolTip())
+            action.toggled.connect(self._follow)
+        self.chosen.connect(lambda index: actions[index].trigger())
+        self._follow()
+
+    def _follow(self) -> None:
+        for index, action in enumerate(self._actions):
+            if action.isChecked():
+                self.show_index(index)
 
 
 class DigitChoice(Choice):

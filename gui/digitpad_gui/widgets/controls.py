@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QPalette
-from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QToolButton, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QPalette
+from PySide6.QtWidgets import QLabel, QMenu, QProgressBar, QPushButton, QToolButton, QWidget
 
 from digitpad_gui.base import fonts
 
@@ -41,6 +41,13 @@ def sentence() -> QLabel:
     return widget
 
 
+def thin_bar(name: str) -> QProgressBar:
+    bar = QProgressBar(textVisible=False)
+    bar.setAccessibleName(name)
+    bar.setFixedHeight(6)
+    return bar
+
+
 def fit_to(spin_box: QWidget, longest: str) -> None:
     """Under a style sheet, a spin box asks for room for its arrows twice over."""
     spin_box.setFixedWidth(spin_box.fontMetrics().horizontalAdvance(longest) + SPIN_BOX_FRAME)
@@ -63,3 +70,11 @@ def tool_button(action: QAction) -> QToolButton:
     button.setDefaultAction(action)
     button.setAccessibleName(action.iconText())
     return button
+
+
+def claims_key(event: QEvent, key: Qt.Key) -> bool:
+    """Keep a key from the window's shortcuts, where it means something else."""
+    is_offer = event.type() == QEvent.Type.ShortcutOverride
+    if is_claimed := is_offer and isinstance(event, QKeyEvent) and event.key() == key:
+        event.accept()
+    return is_claimed

@@ -14,8 +14,10 @@ class FreeRoom:
         for box in boxes:
             self._taken += box
 
-    def take(self, size: QSize, box: QRect) -> QRect | None:
-        for place in _places(size, box):
+    def take(self, size: QSize, box: QRect, *, beside: bool = False) -> QRect | None:
+        """Above the box if it can be, unless the label is wanted `beside` it."""
+        above, right, left = _places(size, box)
+        for place in (right, left, above) if beside else (above, right, left):
             if self._view.contains(place) and not self._taken.intersects(place):
                 self._taken += place
                 return place

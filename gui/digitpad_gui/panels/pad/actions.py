@@ -6,6 +6,7 @@ from PySide6.QtGui import QAction
 
 
 class PadActions(NamedTuple):
+    modes: list[QAction]
     erase: QAction
     undo: QAction
     redo: QAction

@@ -1,6 +1,6 @@
 """Where the ink is: the pad for a digit, the pad for a number, or a picture."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
 from digitpad.model.verdicts import Verdict
@@ -45,17 +45,12 @@ class InkViews(QStackedWidget):
         for signal in (reading.changed, reading.verdict_due):
             signal.connect(self._show_reading)
 
+    def take_keys(self) -> None:
+        self.views[self._ink.mode].setFocus()
+
     def set_erasing(self, erases: bool) -> None:
         for pad in self.pads.values():
             pad.set_erasing(erases)
-
-    def show_busy(self, is_busy: bool) -> None:
-        """While a picture is being read."""
-        self.picture.set_busy(is_busy)
-        if is_busy:
-            self.setCursor(Qt.CursorShape.BusyCursor)
-        else:
-            self.unsetCursor()
 
     def _show_mode(self) -> None:
         ink = self._ink

@@ -12,16 +12,10 @@ from digitpad_gui.panels.pad.transcript import Transcript
 from digitpad_gui.state.ink import InkState, Mode
 from digitpad_gui.state.model import ModelInUse
 from digitpad_gui.state.reading import ReadingState
-from digitpad_gui.widgets.choice import Choice
+from digitpad_gui.widgets.choice import ActionChoice
 from digitpad_gui.widgets.controls import tool_button
 from digitpad_gui.widgets.layout import STRETCH, column, row
 
-MODES = list(Mode)
-MODE_TIPS = (
-    "All the ink is read as one digit (Ctrl+1)",
-    "Write several digits, and copy them as text (Ctrl+2)",
-    "Read a photo, a scan or a screenshot (Ctrl+3)",
-)
 # Of the height, for the ink, the text and the bars.
 ROW_SHARES = {Mode.DIGIT: (63, 0, 37), Mode.NUMBER: (56, 12, 32), Mode.PICTURE: (54, 21, 25)}
 
@@ -37,9 +31,7 @@ class PadPanel(QWidget):
     ) -> None:
         super().__init__()
         self._ink = ink
-        self.modes = Choice("Mode", [mode.value for mode in MODES])
-        for chip, tip in zip(self.modes.chips, MODE_TIPS, strict=True):
-            chip.setToolTip(tip)
+        self.modes = ActionChoice("Mode", actions.modes)
         self._pen_tools = [tool_button(a) for a in (actions.erase, actions.undo, actions.redo)]
         self.open_button, self.clear_button = tool_button(actions.open), tool_button(actions.clear)
         self.views = InkViews(ink, reading)
@@ -63,7 +55,6 @@ class PadPanel(QWidget):
         column(self, self.top_row, self._grid, self.correction)
         self._mode: Mode | None = None
 
-        self.modes.chosen.connect(lambda index: self._ink.set_mode(MODES[index]))
         actions.erase.toggled.connect(self.views.set_erasing)
         self._ink.arranged.connect(self._arrange)
         self._arrange()
@@ -74,7 +65,6 @@ class PadPanel(QWidget):
         if mode is self._mode:
             return
         self._mode, is_wide = mode, mode is not Mode.DIGIT
-        self.modes.show_index(MODES.index(mode))
         for tool in self._pen_tools:
             tool.setVisible(mode is not Mode.PICTURE)
         self.open_button.setVisible(mode is Mode.PICTURE)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontMetrics, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QTextEdit, QVBoxLayout, QWidget
 
@@ -17,11 +17,14 @@ from digitpad_gui.state.ink import InkState, Mode
 from digitpad_gui.state.reading import ReadingState
 from digitpad_gui.widgets import controls
 from digitpad_gui.widgets.controls import tool_button
+from digitpad_gui.widgets.layout import column
 
 TEXT_SCALES = (2.4, 1.25)  # for one row, and for several
 
 
 class Transcript(QWidget):
+    check_requested = Signal()
+
     def __init__(self, ink: InkState, reading: ReadingState, actions: PadActions) -> None:
         super().__init__()
         self._ink, self._reading = ink, reading
@@ -50,7 +53,15 @@ class Transcript(QWidget):
         row = QHBoxLayout()
         row.setSpacing(GAP)
         row.addWidget(self.text, 1)
-        row.addWidget(tool_button(actions.copy))
+        self.check = controls.button(
+            "Check", "Check and export this in Sheets", self.check_requested.emit
+        )
+        self.check.hide()
+        copy = tool_button(actions.copy)
+        copy.setSizePolicy(self.check.sizePolicy())
+        buttons = column(None, copy, self.check)
+        buttons.setSpacing(2)
+        row.addLayout(buttons)
         layout = QVBoxLayout(self)
         layout.setSpacing(2)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -113,6 +124,7 @@ class Transcript(QWidget):
         ink = self._ink
         self._pager.setVisible(ink.picture is not None)
         self.findings.setText(_findings(ink.picture.reading) if ink.picture else "")
+        self.check.setVisible(bool(ink.picture and not ink.picture.strokes))
         self.findings.setVisible(bool(self.findings.text()))
         for turner in self._turners:
             turner.setVisible(len(ink.pictures) > 1)

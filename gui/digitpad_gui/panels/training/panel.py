@@ -1,7 +1,7 @@
 """The Training tab: what to train, and how the run is going."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
 from digitpad_gui.base import fonts
 from digitpad_gui.base.spacing import GAP
@@ -28,10 +28,8 @@ class TrainingPanel(ScrollingPanel):
         self.form = RecipeForm()
         self.headline, self.detail = controls.label(scale=1.35, bold=True), controls.caption()
         self.detail.setMinimumWidth(1)
-        self.bar = QProgressBar(textVisible=False)
-        self.bar.setMaximumHeight(6)
+        self.bar = controls.thin_bar("Progress of the run")
         self.bar.setVisible(False)
-        self.bar.setAccessibleName("Progress of the run")
         self.warning, self.error = Banner("warning"), Banner("error")
         self.curves = LazyWidget(self._make_curves, plots_by=tasks)
         self.curves.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)

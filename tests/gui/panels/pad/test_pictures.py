@@ -33,6 +33,12 @@ def picture(tmp_path):
 
 
 @pytest.fixture
+def lone(tmp_path):
+    written("4").save(tmp_path / "lone.png")
+    return tmp_path / "lone.png"
+
+
+@pytest.fixture
 def show(window, idle):
     def show(*paths):
         window.opener.open_paths(list(paths))
@@ -86,7 +92,7 @@ def test_a_bad_file_is_named_and_the_window_keeps_what_it_showed(window, show, p
     assert str(bad) in notice
 
 
-def test_pages_folders_and_ink_files_can_be_leafed_through(window, show, tmp_path):
+def test_lone_digits_and_ink_files_need_no_sheet_and_can_be_leafed_through(window, show, tmp_path):
     folder = tmp_path / "scans"
     folder.mkdir()
     written("4").save(folder / "2.tif", save_all=True, append_images=[written("75")])
@@ -157,10 +163,15 @@ def test_a_blank_picture_says_that_it_has_no_handwriting(window, show, tmp_path)
     assert window.pad_panel.transcript.text.placeholderText() == "No handwriting was found"
 
 
-def test_too_many_pictures_are_cut_short_with_a_notice(window, show, picture, monkeypatch):
-    monkeypatch.setattr("digitpad_gui.jobs.pictures.MAX_PICTURES", 2)
-    show(picture, picture, picture)
-    assert len(window.ink.pictures) == 2 and "first 2" in window.notice_stack.texts[0]
+def test_beyond_those_that_are_kept_a_picture_is_opened_again(
+    window, show, lone, idle, monkeypatch
+):
+    monkeypatch.setattr("digitpad_gui.jobs.pictures.KEPT_PREVIEWS", 1)
+    show(lone, lone)
+    assert [bool(each.jpeg) for each in window.ink.pictures] == [True, False]
+    press(window, "PgDown")
+    idle()
+    assert not window.pad_panel.views.picture.image.isNull() and window.reading.current.text == "4"
 
 
 def test_the_file_menu_opens_a_folder(window, picture, idle):
@@ -180,21 +191,25 @@ def test_what_a_folder_held_besides_and_what_failed_are_counted_in_one_notice(
     assert "Passed over 2 files" in notice and "5 inputs could not be read" in notice
 
 
-def test_a_pdf_is_opened_page_by_page(window, show, tmp_path):
+def test_a_pdf_is_opened_page_by_page(window, show, tmp_path, idle):
     written("352").save(tmp_path / "scan.pdf", save_all=True, append_images=[written("70")])
-    assert show(tmp_path / "scan.pdf") == "352"
+    show(tmp_path / "scan.pdf")
+    assert window.sheets.is_shown and window.sheets.value.text == "352"
     press(window, "PgDown")
-    assert window.reading.current.text == "70"
+    press(window, "Ctrl+3")
+    idle()
+    assert window.pad_panel.isVisible() and window.reading.current.text == "70"
 
 
 def test_a_picture_shows_its_own_reading_and_is_read_again_by_another_model(
-    window, show, picture, use_model, tiny_model, idle
+    window, show, lone, picture, use_model, tiny_model, idle
 ):
     def probabilities(reading):
         return [digit.probabilities for digit in reading.digits]
 
     window.resize(FIRST_SIZE)
-    show(picture, picture)
+    show(lone, picture, picture)
+    press(window, "PgDown")
     assert window.reading.current is window.ink.picture.reading
     view = window.pad_panel.views.picture
     QTest.keyClicks(view, "++")

@@ -1,0 +1,143 @@
+"""The pile's pages with their doubts, how far reading has come, and what could not be read."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QHeaderView,
+    QPlainTextEdit,
+    QTreeView,
+    QWidget,
+)
+
+from digitpad.store.pile_file import PageInfo
+from digitpad_gui.base import fonts
+from digitpad_gui.base.colours import current_colours
+from digitpad_gui.base.text import counted, plain_tooltip
+from digitpad_gui.jobs.piles import PileReader
+from digitpad_gui.panels.sheets.actions import SheetActions
+from digitpad_gui.state.sheets import OpenSheets
+from digitpad_gui.widgets import controls
+from digitpad_gui.widgets.choosers import DELETE_ON_CLOSE
+from digitpad_gui.widgets.layout import STRETCH, column, row
+from digitpad_gui.widgets.tables import Index, SizedModel
+
+Role = Qt.ItemDataRole
+NAME, STATUS = range(2)
+
+
+class PagesModel(SizedModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.pages: Sequence[PageInfo] = ()
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if index.row() >= len(self.pages):  # a row on its way out
+            return None
+        page, is_status = self.pages[index.row()], index.column() == STATUS
+        left = page.doubts - page.checked
+        if role == Role.DisplayRole:
+            status = "! " * bool(page.notes) + (f"{left:,} ?" if left else "✓" * (not page.notes))
+            return status.strip() if is_status else page.name
+        if role in (Role.ToolTipRole, Role.AccessibleDescriptionRole):
+            words = "\n".join([page.name, f"{counted(left, 'doubt')} left", *page.notes])
+            return plain_tooltip(words) if role == Role.ToolTipRole else words
+        if is_status and role == Role.ForegroundRole:
+            return current_colours().warning if left or page.notes else current_colours().accent
+        if is_status and role == Role.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        return fonts.font(bold=True) if is_status and role == Role.FontRole else None
+
+
+class PageList(QWidget):
+    def __init__(self, sheets: OpenSheets, reader: PileReader, actions: SheetActions) -> None:
+        super().__init__()
+        self._sheets, self._reader, self._is_following = sheets, reader, False
+        self._model = PagesModel()
+        self._model.resize(0, 2)
+        self.view = view = QTreeView()
+        view.setObjectName("pages")
+        view.setAccessibleName("Pages")
+        view.setModel(self._model)
+        view.setHeaderHidden(True)
+        view.setRootIsDecorated(False)
+        view.setUniformRowHeights(True)
+        view.setAllColumnsShowFocus(True)
+        view.setTextElideMode(Qt.TextElideMode.ElideLeft)  # a pile's names differ at their ends
+        view.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, typing goes to the grid
+        view.header().setStretchLastSection(False)
+        view.header().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+        view.setColumnWidth(STATUS, self.fontMetrics().horizontalAdvance("! 000 ?") + 4)
+        self.status = controls.caption(wrap=False)
+        self.status.setMinimumWidth(1)
+        self.stop = controls.button(
+            "Stop", "The pages read so far are kept", reader.stop, flat=True
+        )
+        self.read_on = controls.button("Read the rest", "", reader.read_on, flat=True)
+        self.bar = controls.thin_bar("Pages read")
+        self.failures = controls.button("", "List them", self._list_failures, flat=True)
+        self.failures.setObjectName("failures")
+        buttons = map(controls.tool_button, (actions.add_pages, actions.put_away))
+        progress = row(self.status, self.stop, self.read_on)
+        progress.setStretch(0, 1)
+        column(
+            self, view, progress, self.bar, self.failures, row(next(buttons), STRETCH, *buttons)
+        ).setSpacing(4)
+
+        view.selectionModel().currentRowChanged.connect(self._on_current)
+        sheets.pile_changed.connect(self._show_pages)
+        sheets.moved.connect(self._follow)
+        reader.progressed.connect(self._show_progress)
+        self._show_pages()
+
+    def _on_current(self, index: QModelIndex) -> None:
+        if index.isValid() and not self._is_following:
+            self._sheets.go_to_page(index.row())
+
+    def _show_pages(self) -> None:
+        pile, self._is_following = self._sheets.pile, True
+        self._model.pages = pile.pages if pile else ()
+        self._model.resize(len(self._model.pages), 2)
+        failures = len(pile.failures) if pile else 0
+        self.failures.setText(f"{failures:,} could not be read")
+        self.failures.setVisible(bool(failures))
+        self._follow()
+
+    def _follow(self) -> None:
+        self._is_following, page = True, self._sheets.spot.page
+        if self.view.currentIndex().row() != page:
+            self.view.setCurrentIndex(self._model.index(page, NAME))
+        self._is_following = False
+        self._show_progress()
+
+    def _show_progress(self) -> None:
+        pile, doing, progress = self._sheets.pile, self._reader.doing, self._reader.progress
+        if doing and progress.batches:
+            self.status.setText(f"{progress.batches_done:,} of {progress.batches:,} read")
+        elif doing or not pile:
+            self.status.setText(f"{doing}…")
+        else:
+            self.status.setText(
+                f"Page {min(self._sheets.spot.page + 1, len(pile)):,} of {len(pile):,}"
+            )
+        self.bar.setRange(0, progress.batches)
+        self.bar.setValue(progress.batches_done)
+        self.bar.setVisible(bool(doing))
+        self.stop.setVisible(bool(doing and progress.batches))
+        self.read_on.setVisible(bool(pile and pile.is_waiting and not doing))
+
+    def _list_failures(self) -> None:
+        failures = self._sheets.pile.failures if self._sheets.pile else ()
+        dialog = QDialog(self.window())
+        dialog.setWindowTitle("Could not be read")
+        dialog.setAttribute(DELETE_ON_CLOSE)
+        text = QPlainTextEdit("\n\n".join(map(str, failures)), readOnly=True, tabChangesFocus=True)
+        text.setAccessibleName("The files, each with the cause")
+        close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        close.rejected.connect(dialog.reject)
+        column(dialog, text, close, margin=12)
+        dialog.resize(self.window().size() / 2)
+        dialog.open()

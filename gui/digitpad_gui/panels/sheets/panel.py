@@ -1,0 +1,128 @@
+"""The screen for checking: the pages, the page in view, and its grid or the form."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics, QShowEvent
+from PySide6.QtWidgets import QPushButton, QSplitter, QStackedWidget, QWidget
+
+from digitpad_gui.base.spacing import GAP, MARGIN
+from digitpad_gui.jobs.piles import PileReader
+from digitpad_gui.jobs.saving import Saver
+from digitpad_gui.panels.sheets.actions import SheetActions
+from digitpad_gui.panels.sheets.current import CurrentValue
+from digitpad_gui.panels.sheets.form_editor import FormEditor
+from digitpad_gui.panels.sheets.grid import Grid
+from digitpad_gui.panels.sheets.page import PagePanel
+from digitpad_gui.panels.sheets.page_list import PageList
+from digitpad_gui.panels.sheets.start import StartView
+from digitpad_gui.state.form_draft import FormDraft
+from digitpad_gui.state.sheets import OpenSheets
+from digitpad_gui.widgets import controls
+from digitpad_gui.widgets.choice import ActionChoice
+from digitpad_gui.widgets.layout import STRETCH, column, row
+
+SHARES = [190, 490, 540]  # of the width, for the list, the page and the grid
+NAME_WIDTH, TALLY_WIDTH = 260, 90  # pixels
+
+
+class SheetsPanel(QWidget):
+    def __init__(
+        self,
+        sheets: OpenSheets,
+        draft: FormDraft,
+        reader: PileReader,
+        saver: Saver,
+        actions: SheetActions,
+    ) -> None:
+        super().__init__()
+        self._sheets, self._draft, self._reader = sheets, draft, reader
+        self.modes = ActionChoice("Mode", actions.modes)
+        self.start = StartView(reader, actions)
+        self.pages = PageList(sheets, reader, actions)
+        self.page = PagePanel(sheets, draft, reader, actions)
+        self.current = CurrentValue(sheets, actions)
+        self.grid = Grid(sheets, actions.cell_menu)
+        self.form = FormEditor(sheets, draft, reader, saver)
+        self._checking, self._side = QWidget(), QStackedWidget()
+        column(self._checking, self.current, self.grid)
+        self._side.addWidget(self._checking)
+        self._side.addWidget(self.form)
+        self.waiting = controls.label(scale=1.4)
+        self.waiting.setObjectName("card")
+        self.waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=GAP + 2)
+        for part in self.pages, self.page, self._side, self.waiting:
+            self._splitter.addWidget(part)
+            self._splitter.setStretchFactor(self._splitter.indexOf(part), part is not self.pages)
+        self._splitter.setSizes([*SHARES, sum(SHARES[1:])])
+        self._body = QStackedWidget()
+        self._body.addWidget(self.start)
+        self._body.addWidget(self._splitter)
+        top = row(self.modes, self._make_tools(actions))
+        top.setSpacing(MARGIN)
+        top.setStretch(1, 1)
+        column(self, top, self._body).setStretch(1, 1)
+
+        self.page.done.connect(self._give_keys)
+        self.page.added.connect(self.grid.type_here)
+        self.form.box_wanted.connect(lambda is_new: self.page.ask_for_field(is_new=is_new))
+        actions.split.triggered.connect(self.grid.split)
+        for signal in sheets.pile_changed, reader.progressed, draft.open_changed:
+            signal.connect(self._arrange)
+        self._arrangement: object = None
+        self._arrange()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._give_keys()
+
+    def _make_tools(self, actions: SheetActions) -> QWidget:
+        self.name = controls.label(bold=True)
+        self.name.setMinimumWidth(1)
+        self.tally = controls.label()
+        self.tally.setAccessibleName("Doubts checked")
+        self._checked = controls.thin_bar("Doubts checked")
+        self._checked.setFixedWidth(TALLY_WIDTH)
+        cells, self.export = QPushButton("Change"), QPushButton("Export")
+        cells.setMenu(actions.cell_menu)
+        self.export.setMenu(actions.export_menu)
+        for button in cells, self.export:
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        undo, redo, form = map(controls.tool_button, (actions.undo, actions.redo, actions.form))
+        self._tools, buttons = QWidget(), row(undo, redo, cells, form, self.export)
+        buttons.setSpacing(4)
+        policy = self._tools.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self._tools.setSizePolicy(policy)
+        tools = row(self.name, STRETCH, self.tally, self._checked, buttons)
+        tools.setSpacing(MARGIN)
+        column(self._tools, tools)
+        return self._tools
+
+    def _arrange(self) -> None:
+        pile, has_page = self._sheets.pile, self._sheets.sheet is not None
+        if pile is not None:
+            metrics, tally = QFontMetrics(self.name.font()), pile.tally
+            self.name.setText(
+                metrics.elidedText(pile.name, Qt.TextElideMode.ElideMiddle, NAME_WIDTH)
+            )
+            self.tally.setText(str(tally) if has_page else "")
+            self._checked.setRange(0, max(tally.doubts, 1))
+            self._checked.setValue(tally.checked)
+            self._checked.setVisible(bool(tally.doubts))
+        doing = self._reader.doing
+        self.waiting.setText(f"{doing}…" if doing else "This pile has no pages")
+        is_open = pile is not None or self._reader.is_opening
+        if (arrangement := (is_open, has_page, self._draft.is_open)) != self._arrangement:
+            self._arrangement = arrangement
+            self._body.setCurrentWidget(self._splitter if is_open else self.start)
+            self._side.setCurrentWidget(self.form if self._draft.is_open else self._checking)
+            self.waiting.setVisible(not has_page)
+            self.page.setVisible(has_page)
+            self._side.setVisible(has_page)
+            self.pages.setEnabled(not self._draft.is_open)
+            self._give_keys()
+        self._tools.setVisible(pile is not None)
+
+    def _give_keys(self) -> None:
+        if self.isVisible():
+            side = self.form if self._draft.is_open else self.grid
+            (side if self._sheets.sheet else self.start).setFocus()

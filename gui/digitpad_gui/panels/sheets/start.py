@@ -1,0 +1,82 @@
+"""What the sheets show while no pile is open: ways to begin, and the earlier piles."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+
+from digitpad.paper.sheets.sheet import Tally
+from digitpad.store.piles import PileInfo
+from digitpad_gui.base.spacing import MARGIN
+from digitpad_gui.base.text import counted, plain_tooltip
+from digitpad_gui.jobs.piles import PileReader
+from digitpad_gui.panels.sheets.actions import SheetActions
+from digitpad_gui.widgets import controls
+from digitpad_gui.widgets.choosers import ask
+from digitpad_gui.widgets.layout import STRETCH, column, row
+
+LIST_WIDTH = 640
+PROMISE = "Photos, scans and PDFs become a spreadsheet. You check only the numbers in doubt."
+
+
+class StartView(QFrame):
+    def __init__(self, reader: PileReader, actions: SheetActions) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self._reader, self._piles = reader, list[PileInfo]()
+        title, promise = controls.label("Drop pages here", scale=1.9), controls.caption(PROMISE)
+        for label in title, promise:
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.open = controls.button("Open pages…", "", actions.open.trigger)
+        self.open.setProperty("primary", True)
+        folder = controls.button("Open a folder…", "", actions.open_folder.trigger)
+        self.example = controls.button("Try the example", "", actions.example.trigger)
+        self.list = QTreeWidget()
+        self.list.setAccessibleName("Your piles")
+        self.list.setRootIsDecorated(False)
+        self.list.setHeaderLabels(["Your piles", "Pages", "Doubts"])
+        self.list.header().setStretchLastSection(False)
+        self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.list.itemActivated.connect(self._open)
+        self.go_on = controls.button(
+            "Go on checking", "Open this pile where you left it", self._open
+        )
+        self.delete = controls.button("Delete…", "Delete this pile", self._delete)
+        self._earlier = QWidget(maximumWidth=LIST_WIDTH, visible=False)
+        column(self._earlier, self.list, row(STRETCH, self.delete, self.go_on), margin=MARGIN)
+        centred = row(STRETCH, self._earlier, STRETCH)
+        centred.setStretch(1, 100)
+        ways = row(STRETCH, self.open, folder, self.example, STRETCH)
+        layout = column(self, title, promise, ways, centred, margin=MARGIN)
+        layout.setSpacing(MARGIN)
+        layout.insertStretch(0)
+        layout.addStretch()
+        self.setFocusProxy(self.open)
+        reader.listed.connect(self._show_piles)
+
+    def _show_piles(self, piles: list[PileInfo]) -> None:
+        self._piles = piles
+        self.list.clear()
+        for pile in piles:
+            tally = "Cannot be opened" if pile.problem else str(Tally(pile.checked, pile.doubts))
+            item = QTreeWidgetItem(self.list, [pile.name, f"{pile.pages:,}", tally])
+            item.setToolTip(0, plain_tooltip(pile.problem or pile.name))
+        self.list.setCurrentIndex(self.list.model().index(0, 0))
+        self._earlier.setVisible(bool(piles))
+
+    def _open(self) -> None:
+        self._reader.open_stored(self._piles[self.list.currentIndex().row()].id)
+
+    def _delete(self) -> None:
+        pile = self._piles[self.list.currentIndex().row()]
+        question = (
+            f"Delete “{pile.name}”, with all that you checked and typed on its "
+            f"{counted(pile.pages, 'page')}? Your own picture files stay."
+        )
+        ask(
+            self,
+            "Delete a pile",
+            question,
+            {"Delete": partial(self._reader.delete_stored, pile.id)},
+        )
