@@ -1,4 +1,4 @@
-"""Piles whose readings are given, so that checking can be tested whatever the finder makes of them."""
+"""Piles whose readings are given, so that tests of checking do not depend on the finder."""
 
 import numpy as np
 from PIL import Image, ImageDraw

@@ -10,7 +10,7 @@ from digitpad.recognizer import Recognizer
 from digitpad.store.library import Library
 from digitpad.store.piles import Piles
 from digitpad.store.samples import SampleStore
-from digitpad_gui.base.tasks import Tasks
+from digitpad_gui.base.tasks import SerialQueue, Tasks
 from digitpad_gui.jobs.forgetting import Forgetter
 from digitpad_gui.jobs.importing import Importer
 from digitpad_gui.jobs.pictures import PictureReader
@@ -138,6 +138,8 @@ def build() -> Parts:
     pictures.shown.connect(sheets.hide)
     window.tab_requested.connect(sheets.hide)
     sheets.shown_changed.connect(window.show_sheets)
+    settings = SerialQueue(tasks)  # at once, so that even a window that is killed reopens there
+    sheets.shown_changed.connect(lambda: settings.put(window.remembering()))
     importer.ended.connect(notices.posted)
     for news in teacher.said, pictures.said, saver.said, forgetter.forgot, piles.said, sheets.said:
         news.connect(notices.say)

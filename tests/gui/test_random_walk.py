@@ -12,7 +12,7 @@ from digitpad.store.samples import SampleStore
 from digitpad_gui.shell.window import Tab
 from digitpad_gui.state.ink import Mode
 from handwriting import DIGITS, LETTER_W, placed
-from known_pages import make_pile
+from known_pages import draw_page, make_pile
 from small import write_ink
 
 WINDOWS, STEPS = 3, 700
@@ -112,12 +112,12 @@ class Walker:
 
 def test_a_random_walk_breaks_nothing_and_loses_nothing(open_window, tmp_path, tiny_model, caplog):
     dice = random.Random(0)
-    files = [write_ink(tmp_path / "digits.jsonl"), tmp_path / "missing.png", tmp_path / "shot.png"]
+    files = [write_ink(tmp_path / "digits.jsonl"), tmp_path / "missing.png", tmp_path / "page.png"]
     make_pile(tmp_path / "marks", [[["Q1", "Q2"], ["37?", "5"]], [["20", "4?"]]])
     for _ in range(WINDOWS):
         Library().add(tiny_model)
         window = open_window()
-        window.grab().save(str(files[-1]))
+        draw_page([["37", "5"]], (560, 240)).save(files[-1])
         walker = Walker(window, dice, files)
         for _ in range(STEPS):
             walker.step()

@@ -1,5 +1,6 @@
 """The main window: it places the panels, and remembers its size and theme."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from enum import StrEnum
 
@@ -98,7 +99,6 @@ class Window(QMainWindow):
         if not is_shown:
             self._pad_panel.views.take_keys()
         self._place_notices()
-        self._remember()  # now, so that even a window that is killed reopens here
 
     def show_busy(self, is_busy: bool) -> None:
         if is_busy:
@@ -143,9 +143,10 @@ class Window(QMainWindow):
             event.accept()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._remember()
+        remember = self.remembering()
         self.hide()  # at once, though a task may take a moment to end
         self.closing.emit()
+        remember()
 
     def _place_notices(self) -> None:
         """In the sheets, they rise from the foot of the grid, and leave the page in view."""
@@ -155,11 +156,17 @@ class Window(QMainWindow):
         area = QRect(self.width() - width - margin, top, width, self.height() - top - NOTICE_FOOT)
         self.notice_stack.place(area, from_below=on_sheets)
 
-    def _remember(self) -> None:
+    def remembering(self) -> Callable[[], None]:
+        """Gives a function, for any thread, that stores the window's present state."""
         geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         screen = "sheets" if self._screens.currentIndex() else "pad"
-        with suppress(DigitpadError):  # a size that cannot be saved must not block leaving
-            update_settings(window={"geometry": geometry, "theme": self.theme, "screen": screen})
+        state = {"geometry": geometry, "theme": self.theme, "screen": screen}
+
+        def remember() -> None:
+            with suppress(DigitpadError):  # a size that cannot be saved must not block leaving
+                update_settings(window=state)
+
+        return remember
 
     def _follow_system_theme(self) -> None:
         if self.theme == "system":
