@@ -17,8 +17,8 @@ class Forgetter(QObject):
         super().__init__()
         self._samples, self._trainer, self._teacher = samples, trainer, teacher
 
-    def find_holders(self, then: Callable[[list[Entry]], object]) -> None:
-        self._samples.find_holders().finished.connect(then)
+    def find_holders(self, then: Callable[[list[Entry], list[Entry]], object]) -> None:
+        self._samples.find_holders().finished.connect(lambda found: then(*found))
 
     def forget(self, model_ids: Collection[str]) -> None:
         """What is learning now is stopped, or it would put the writing into a new model."""

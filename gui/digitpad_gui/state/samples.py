@@ -2,11 +2,17 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from digitpad.store.personal import Forgotten, SampleStatus, forget, holders, sample_status
+from digitpad.store.personal import (
+    Forgotten,
+    SampleStatus,
+    forget,
+    holders,
+    sample_status,
+    unchecked,
+)
 from digitpad.store.samples import Sample, SampleStore
 from digitpad_gui.base.tasks import SerialQueue, Task, Tasks
 from digitpad_gui.state.model import ModelInUse
@@ -62,8 +68,11 @@ class SamplesState(QObject):
         return self._queue.put(work)
 
     def find_holders(self) -> Task:
-        """It finishes with the entries of the models that have learned from the samples."""
-        return self._queue.put(partial(holders, self._library, self.store))
+        """It finishes with the entries of the models that have learned from the samples,
+        and those of the models that could not be checked.
+        """
+        library = self._library
+        return self._queue.put(lambda: (holders(library, self.store), unchecked(library)))
 
     def edit(self, edit: Edit, history: list[Edit]) -> Task:
         """Make a change, and add what undoes it to `history`."""

@@ -90,7 +90,7 @@ class ActionChoice(Choice):
     """Shows which of a group of actions is checked, and triggers the one that is chosen."""
 
     def __init__(self, name: str, actions: Sequence[QAction]) -> None:
-        super().__init__(name, (action.iconText() for action in actions), padding=9)
+        super().__init__(name, (action.iconText() for action in actions), padding=8)
         self._actions = actions
         for chip, action in zip(self.chips, actions, strict=True):
             chip.setToolTip(action.toolTip())

@@ -19,11 +19,14 @@ HOLDERS = (
     "These models have learned from your writing. Those that teaching made go with it;"
     " tick any others that should be deleted too."
 )
+UNCHECKED = (
+    "These could not be checked, and may have learned from it: {}. Tick them to delete them."
+)
 
 
 def ask_to_forget(parent: QWidget, models: ModelList, forgetter: Forgetter) -> None:
-    def open_dialog(holders: list[Entry]) -> None:
-        dialog = ForgetDialog(parent, models, holders)
+    def open_dialog(holders: list[Entry], unchecked: list[Entry]) -> None:
+        dialog = ForgetDialog(parent, models, holders, unchecked)
         dialog.accepted.connect(lambda: forgetter.forget(dialog.ticked))
         dialog.open()
 
@@ -31,11 +34,13 @@ def ask_to_forget(parent: QWidget, models: ModelList, forgetter: Forgetter) -> N
 
 
 class ForgetDialog(QDialog):
-    def __init__(self, parent: QWidget, models: ModelList, holders: list[Entry]) -> None:
+    def __init__(
+        self, parent: QWidget, models: ModelList, holders: list[Entry], unchecked: list[Entry]
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Forget my writing")
         self.setAttribute(DELETE_ON_CLOSE)
-        ids = {entry.id for entry in holders}
+        ids = {entry.id for entry in (*holders, *unchecked)}
         self._personal = {entry.id for entry in holders if entry.is_personal}
         self.ticked = set(self._personal)
         self._rows = TickedModels(models, lambda entry: entry.id in ids, self.ticked)
@@ -51,10 +56,12 @@ class ForgetDialog(QDialog):
         self.forget.setAutoDefault(False)
         self.forget.clicked.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        words = HOLDERS if holders else "No model in your library has learned from it so far."
-        texts = (controls.label(text, wrap=True) for text in (ERASING, words))
+        names = ", ".join(f"“{entry.name}”" for entry in unchecked)
+        words = [ERASING, HOLDERS * bool(holders), UNCHECKED.format(names) * bool(unchecked)]
+        words.append("No model in your library has learned from it so far." * (not ids))
+        texts = (controls.label(text, wrap=True) for text in words if text)
         column(self, *texts, self.table, buttons, margin=MARGIN)
-        self.table.setVisible(bool(holders))
+        self.table.setVisible(bool(ids))
         self.resize(WIDTH, self.heightForWidth(WIDTH))
         buttons.button(QDialogButtonBox.StandardButton.Cancel).setFocus()
 
