@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from digitpad.store.library import Library
 from digitpad.store.samples import SampleStore
@@ -98,3 +98,17 @@ def test_learning_that_is_under_way_puts_the_writing_into_no_model(window, taugh
     idle(window)
     assert not any(entry.card.samples for entry in Library().entries())
     assert window.model.id == taught
+
+
+def test_a_model_that_cannot_be_checked_is_listed_and_goes_only_if_it_is_ticked(window):
+    Library().folder.mkdir(parents=True, exist_ok=True)
+    (Library().folder / "7.safetensors").write_bytes(b"damaged")
+    window.library.look()
+    dialog = ask(window)
+    assert len(listed(dialog)) == 1 and not dialog.ticked
+    assert any("could not be checked" in label.text() for label in dialog.findChildren(QLabel))
+    rows = dialog.table.model()
+    rows.setData(rows.index(0, 0), Qt.CheckState.Checked, Qt.ItemDataRole.CheckStateRole)
+    click(dialog.forget)
+    idle(window)
+    assert not names()
