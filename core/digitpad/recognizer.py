@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -24,6 +24,13 @@ from digitpad.model.verdicts import judge
 from digitpad.paper.batching import Found, batches
 from digitpad.paper.reading import Digit, Reading
 from digitpad.store.library import Library
+
+if TYPE_CHECKING:  # sheets and forms are loaded when they are used, which spares a lone digit
+    from digitpad.paper.forms.form import Form
+    from digitpad.paper.sheets.export import Exported
+    from digitpad.paper.sheets.sheet import Sheet
+
+type Paths = Iterable[str | Path] | str | Path
 
 
 class Recognizer:
@@ -56,10 +63,10 @@ class Recognizer:
         """
         return self.read_many([source], single=single)[0]
 
-    def read_many(self, sources: Iterable[Any], *, single: bool = False) -> list[Reading]:
+    def read_many(self, sources: Iterable[Any] | Path, *, single: bool = False) -> list[Reading]:
         """`read` for many sources at once, which is far quicker than one by one."""
         readings = []
-        for result in self._read_inputs(map(as_input, sources), single):
+        for result in self._read_inputs(map(as_input, _several(sources)), single):
             if isinstance(result, Failure):
                 raise DigitpadError(str(result))
             readings.append(result)
@@ -67,7 +74,7 @@ class Recognizer:
 
     def read_files(
         self,
-        paths: Iterable[str | Path] | str | Path,
+        paths: Paths,
         *,
         single: bool = False,
         on_note: Callable[[str], object] = warnings.warn,
@@ -77,8 +84,46 @@ class Recognizer:
         A bad input gives a `Failure` and the rest are still read. Memory does not grow with them.
         `on_note` is told, in one line, of the other files that the folders held.
         """
-        inputs = open_files([paths] if isinstance(paths, str | Path) else paths, on_note)
+        inputs = open_files(_several(paths), on_note)
         return self._read_inputs(inputs, single)
+
+    def read_sheets(
+        self,
+        paths: Paths,
+        *,
+        form: Form | str | Path | None = None,
+        on_note: Callable[[str], object] = warnings.warn,
+    ) -> Iterator[Sheet | Failure]:
+        """`read_files`, giving each page as rows of values, or as the fields of a `form`."""
+        from digitpad.paper.sheets.scanning import read_sheets
+
+        return read_sheets(_several(paths), self.read, _loaded(form), on_note)
+
+    def export(
+        self,
+        paths: Paths,
+        file: str | Path,
+        *,
+        form: Form | str | Path | None = None,
+        on_note: Callable[[str], object] = warnings.warn,
+    ) -> Exported:
+        """Read pages into a workbook (.xlsx) or a CSV file. `on_note` hears of failures too."""
+        from digitpad.paper.sheets.export import export
+
+        def noted(result: Sheet | Failure) -> Sheet | Failure:
+            for text in [result.error] if isinstance(result, Failure) else result.notes:
+                on_note(f"{result.source}: {text}")
+            return result
+
+        paths, form = list(_several(paths)), _loaded(form)
+        sheets = self.read_sheets(paths, form=form, on_note=on_note)
+        return export(map(noted, sheets), Path(file), form, paths)
+
+    def make_form(self, paths: Paths) -> Form:
+        """With a field for each number that is written on the first page."""
+        from digitpad.paper.sheets.scanning import form_of_files
+
+        return form_of_files(_several(paths), self.read)
 
     def number_reader(self) -> NumberReader:
         return NumberReader(self)
@@ -115,6 +160,16 @@ class Recognizer:
         """`probabilities` for frames that need no checking. A lesson switches `normalized` off."""
         logits = self._logits(frames, normalized=normalized)
         return forward.softmax(logits / self.model.card.temperature)
+
+
+def _several[T](items: Iterable[T] | str | Path) -> Iterable[T | str | Path]:
+    return [items] if isinstance(items, str | Path) else items
+
+
+def _loaded(form: Form | str | Path | None) -> Form | None:
+    from digitpad.paper.forms.form import Form
+
+    return Form.load(form) if isinstance(form, str | Path) else form
 
 
 class NumberReader:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from digitpad.base.errors import DigitpadError, SettingError, file_errors
-from digitpad.base.files import exists, write_atomically
+from digitpad.base.files import exists, home, write_atomically
 
 HEAD_BYTES = 4096  # enough of a file to tell its kind
 
@@ -55,6 +55,8 @@ def _objection(path: Path, kind: FileKind, inputs: Iterable[Path | None]) -> str
     # The system compares the files themselves, whatever links or letter case lead to them.
     if any(other and exists(other) and path.samefile(other) for other in inputs):
         return "it is one of the inputs; choose another name"
+    if path.resolve().parent == (home() / "models").resolve():
+        return "it is in the library of your models; choose another folder"
     if path.stat().st_size and not kind.matches(path):
         return f"the file that is there is not {kind.name}; choose another name"
     return "" if os.access(path, os.W_OK) else "it is read-only"

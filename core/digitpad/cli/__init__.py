@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from tqdm import tqdm
 
 from digitpad.base.errors import DigitpadError, SettingError
-from digitpad.cli import compare, evaluate, export, forget, models, read, teach, train
+from digitpad.cli import compare, evaluate, export, forget, form, models, read, teach, train
 from digitpad.cli.common import FAILED, INTERRUPTED, WRONG_USAGE, complain
 from digitpad.store.library import Library
 from digitpad.store.samples import SampleStore
@@ -23,7 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         epilog="The window is `digitpad-gui`.",
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (train, read, evaluate, teach, forget, models, compare, export):
+    for module in (train, read, form, evaluate, teach, forget, models, compare, export):
         module.add_command(commands)
     parser.set_defaults(library=Library(), store=SampleStore(complain))
     options = parser.parse_args(arguments)

@@ -7,6 +7,7 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 from tqdm import tqdm
@@ -27,7 +28,11 @@ from digitpad.ink.folders import list_files
 from digitpad.ink.inkfile import is_ink_file
 from digitpad.model.verdicts import Verdict
 from digitpad.paper.reading import Reading
+from digitpad.paper.sheets.paging import count_pages
 from digitpad.paper.spreadsheet import BYTE_ORDER_MARK, SPREADSHEET_DIGITS, csv_line
+
+if TYPE_CHECKING:
+    from digitpad.paper.sheets.sheet import Sheet
 
 type Results = Iterator[Reading | Failure]
 
@@ -46,11 +51,21 @@ def add_command(commands: Commands) -> None:
         help="a picture (such as JPEG, HEIC or AVIF), a PDF, an ink file (.jsonl) or a folder",
     )
     parser.add_argument("--single", action="store_true", help="each input is one digit")
-    form = parser.add_mutually_exclusive_group()
-    form.add_argument(
+    output = parser.add_mutually_exclusive_group()
+    output.add_argument(
         "--json", action="store_true", help="a JSON line each, with verdicts, words and tables"
     )
-    form.add_argument("--csv", action="store_true", help="a table for a spreadsheet")
+    output.add_argument("--csv", action="store_true", help="a CSV row each, with its whole text")
+    output.add_argument("--tables", action="store_true", help="CSV with a cell for each number")
+    output.add_argument(
+        "--xlsx", type=Path, metavar="FILE", help="write a workbook, with its doubts marked"
+    )
+    parser.add_argument(
+        "--form",
+        type=Path,
+        metavar="FILE",
+        help="the pages are copies of this form, and each gives one row (see `digitpad form`)",
+    )
     add_model_option(parser)
     add_device_option(parser)
     parser.set_defaults(run=run)
@@ -64,7 +79,7 @@ def run(options: Namespace) -> int:
     bar = tqdm(unit=" inputs", disable=None, leave=False, delay=0.5)
     bar.total = None if bar.disable else _count(options.paths)
 
-    def watched(results: Results) -> Results:
+    def watched[T: Reading | Sheet](results: Iterator[T | Failure]) -> Iterator[T | Failure]:
         nonlocal status
         for result in results:
             if isinstance(result, Failure):
@@ -73,6 +88,8 @@ def run(options: Namespace) -> int:
             else:
                 for text in result.notes:
                     note(f"{result.source}: {text}")
+                if options.form and not getattr(result, "is_form", False):
+                    status = FAILED
             yield result
             bar.update()
 
@@ -81,10 +98,17 @@ def run(options: Namespace) -> int:
         complain(text)
 
     results = watched(recognizer.read_files(options.paths, single=options.single, on_note=note))
-    if options.json or options.csv:
+    if options.xlsx or options.tables or options.form:
+        from digitpad.cli.read_sheets import sheet_lines
+
+        lines = sheet_lines(options, recognizer, watched, note)
+    elif options.json or options.csv:
         lines = _json_lines(results) if options.json else _csv_lines(results)
     else:
         lines = _text_lines(results, any(map(Path.is_dir, options.paths)))
+    is_csv = options.csv or options.tables or (options.form and not options.json)
+    if is_csv and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(newline="")  # the rows bring their own line ends
     shares_terminal = sys.stdout.isatty()
     with bar:
         for line in lines:
@@ -96,8 +120,10 @@ def run(options: Namespace) -> int:
 
 def _count(paths: Iterable[Path]) -> int | None:
     """How many results to expect, unless an ink file holds an unknown number."""
-    inks = [isinstance(file, Path) and is_ink_file(file) for file in list_files(paths)]
-    return None if any(inks) else len(inks)
+    files = list(list_files(paths))
+    if any(isinstance(file, Path) and is_ink_file(file) for file in files):
+        return None
+    return sum(count_pages(file) if isinstance(file, Path) else 1 for file in files)
 
 
 def _text_lines(results: Results, has_folder: bool) -> Iterator[str]:
@@ -120,8 +146,6 @@ def _json_lines(results: Results) -> Iterator[str]:
 
 
 def _csv_lines(results: Results) -> Iterator[str]:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(newline="")  # the rows bring their own line ends
     yield BYTE_ORDER_MARK + csv_line(["source", "text", "verdict", "confidence", "error"])
     for result in results:
         if not isinstance(result, Reading):

@@ -17,7 +17,7 @@ from digitpad.ink.pictures import Page
 from digitpad.ink.strokes import Box
 from digitpad.paper.forms import making
 from digitpad.paper.forms.form import Field, Form
-from digitpad.paper.sheets import areas, boxes, editing, merging, sources
+from digitpad.paper.sheets import areas, boxes, editing, merging, paging, sources
 from digitpad.paper.sheets.areas import Read
 from digitpad.paper.sheets.editing import Edit
 from digitpad.paper.sheets.export import Exported, as_tabs, export, plain_lines
@@ -106,7 +106,7 @@ class Pile(PilePages):
         old = self._sheet(key)
         path = sources.path_of(old.origin)
         origin = replace(sources.origin_of(path), page=old.origin.page)
-        picture = sources.open_page(path, origin.page)
+        picture = paging.open_page(path, origin.page)
         fresh = replace(scan(picture, read, self.form), file=old.file, origin=origin)
         self._previews.save(origin, encode_preview(picture))
         return self._replace(key, fresh)
@@ -117,7 +117,7 @@ class Pile(PilePages):
     def fields_on(self, page: int) -> list[Field]:
         """The form's fields with their boxes on this page, if it is a copy of the form."""
         sheet, form = self.sheet(page), self.form
-        found = {row.cells[0].text: row.cells[1].area for row in sheet.rows if sheet.is_form}
+        found = {name: value.area for name, value in sheet.fields.items()}
         fields = form.fields if form else ()
         return [replace(field, box=box) for field in fields if (box := found.get(field.name))]
 

@@ -1,14 +1,16 @@
 """A form, and its file."""
 
+import json
 import math
 from collections import Counter
+from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-from digitpad.base.destinations import FileKind, head, write_file
+from digitpad.base.destinations import FileKind, write_file
 from digitpad.base.errors import DigitpadError, file_errors
 from digitpad.base.files import check_format
 from digitpad.ink.strokes import Box
@@ -16,7 +18,30 @@ from digitpad.ink.strokes import Box
 FORMAT = 1
 LANDMARK_BYTES = 128  # a SIFT descriptor
 LONGEST_SIDE = 1400  # of a form, in its own units; small print still has corners at this size
-FORM = FileKind("a Digitpad form", ".digitpad-form", lambda path: b'"fields"' in head(path))
+MOST_BYTES = 10_000_000  # a form of a thousand fields has under one million
+
+
+def _form_text(path: Path) -> str:
+    """In whichever Unicode an editor saved it, or "" if the file is of another kind."""
+    with path.open("rb") as file:
+        content = file.read(MOST_BYTES)
+    try:
+        text = content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError:
+        if b'"fields"' in content:
+            raise DigitpadError(f"{path}: the form must be saved as UTF-8") from None
+        return ""
+    return text if '"format"' in text and '"fields"' in text else ""
+
+
+def _may_replace(path: Path) -> bool:
+    if text := _form_text(path):
+        with suppress(msgspec.DecodeError):
+            check_format(path, text, FORMAT)
+    return bool(text)
+
+
+FORM = FileKind("a Digitpad form", ".digitpad-form", _may_replace)
 
 
 class Field(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -61,9 +86,9 @@ class Form(Struct, frozen=True, kw_only=True):
     def load(cls, path: str | Path) -> Form:
         path = Path(path)
         with file_errors(path):
-            if not FORM.matches(path):
-                raise DigitpadError(f"{path}: not {FORM.name}")
-            content = path.read_text("utf-8-sig", "replace")
+            content = _form_text(path)
+        if not content:
+            raise DigitpadError(f"{path}: not {FORM.name}")
         try:
             check_format(path, content, FORMAT)
             try:

@@ -48,7 +48,7 @@ def with_best_readings(values: Sequence[Value], fields: Sequence[Field]) -> list
 
 def with_problems(sheet: Sheet, fields: Sequence[Field]) -> Sheet:
     """A wrong sum puts its total in doubt, and once the total is checked, its parts."""
-    values = {row.cells[0].text: row.cells[1] for row in sheet.rows}
+    values = sheet.fields
     fields = [field for field in fields if {field.name, *field.sum_of} <= values.keys()]
     problems = {f.name: _broken(values[f.name].text, values[f.name].amount, f) for f in fields}
     for field in fields:

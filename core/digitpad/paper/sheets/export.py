@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from digitpad.base.destinations import CSV, FileKind, check_destination, write_file
-from digitpad.base.errors import SettingError
+from digitpad.base.errors import DigitpadError, SettingError
 from digitpad.ink.failures import Failure
+from digitpad.ink.folders import list_files
 from digitpad.paper.forms.form import Form
 from digitpad.paper.sheets.layout import Entry, Layout, Lines, lay_out
 from digitpad.paper.sheets.sheet import Sheet, as_text
@@ -41,24 +42,23 @@ def export(
     results: Iterable[Sheet | Failure],
     path: Path,
     form: Form | None = None,
-    inputs: Iterable[Path] = (),
+    inputs: Iterable[str | Path] = (),
 ) -> Exported:
     """Write a workbook or CSV, by the name's ending. The path is checked before `results` is."""
     kinds = {kind.suffix: kind for kind in (XLSX, CSV)}
     if not (kind := kinds.get(path.suffix.lower())):
         raise SettingError(f"{path}: the name must end in .xlsx or .csv")
-    inputs = list(inputs)
-    check_destination(path, kind, inputs)
+    files = [file for file in list_files(inputs) if isinstance(file, Path)]
+    check_destination(path, kind, files)
     layout = lay_out(results, form.names if form else None)
     if layout.failures and not layout.pages:
-        message = f"No page could be read, so {as_text(path)} was not written."
-        return Exported(0, 0, 0, message)
+        raise DigitpadError(f"no page could be read, so {as_text(path)} was not written")
     if kind is XLSX:
         from digitpad.paper.sheets.workbook import encode_workbook  # only a workbook pays for it
 
-        write_file(path, encode_workbook(layout), kind, inputs)
+        write_file(path, encode_workbook(layout), kind, files)
     else:
-        write_file(path, as_csv(layout).encode(), kind, inputs)
+        write_file(path, as_csv(layout).encode(), kind, files)
     wrote = f"Wrote {_counted(len(layout.numbers), 'number')} from {_counted(layout.pages, 'page')}"
     message = f"{wrote} to {as_text(path)}. {remarks(layout)}"
     return Exported(layout.pages, len(layout.numbers), layout.doubts, message)

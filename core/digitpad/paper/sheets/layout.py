@@ -79,7 +79,7 @@ def _where(sheet: Sheet) -> list[Entry]:
 
 
 def _form_line(sheet: Sheet, fields: list[str]) -> list[Entry]:
-    own = {row.cells[0].text: Entry.of(row.cells[1]) for row in sheet.rows if sheet.is_form}
+    own = {name: Entry.of(value) for name, value in sheet.fields.items()}
     flagged = ", ".join(name for name in fields if name in own and own[name].flag)
     last = (
         Entry(flagged) if sheet.is_form else Entry("; ".join(sheet.notes), "; ".join(sheet.notes))

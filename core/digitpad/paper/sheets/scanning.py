@@ -1,6 +1,5 @@
 """From files to sheets: the one way that the window, the command and Python all take."""
 
-import dataclasses
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -10,17 +9,20 @@ from msgspec.structs import replace
 
 from digitpad.base.errors import DigitpadError
 from digitpad.ink.failures import Failure, InputError, input_errors
+from digitpad.ink.folders import list_files, passed_over_note
 from digitpad.ink.inkfile import is_ink_file
 from digitpad.ink.pictures import PICTURE_SUFFIXES, Page
 from digitpad.paper.batching import MAX_READERS
 from digitpad.paper.forms.filling import filled
 from digitpad.paper.forms.form import Form
+from digitpad.paper.forms.making import make_form, suggested_fields
 from digitpad.paper.forms.rules import with_problems
 from digitpad.paper.sheets.amounts import settled
-from digitpad.paper.sheets.areas import Read
+from digitpad.paper.sheets.areas import Read, upright
 from digitpad.paper.sheets.building import sheet_of
+from digitpad.paper.sheets.paging import count_pages, open_page
 from digitpad.paper.sheets.sheet import Origin, Sheet, as_text
-from digitpad.paper.sheets.sources import open_page, origin_of
+from digitpad.paper.sheets.sources import origin_of
 
 NO_MATCH = "this page does not match the form"
 
@@ -38,6 +40,33 @@ def reviewed(sheet: Sheet, form: Form | None) -> Sheet:
     """With its new amounts decided, and its broken rules named. No text changes."""
     sheet = settled(sheet)
     return with_problems(sheet, form.fields) if form and sheet.is_form else sheet
+
+
+def read_sheets(
+    paths: Iterable[str | Path], read: Read, form: Form | None, on_note: Callable[[str], object]
+) -> Iterator[Sheet | Failure]:
+    passed_over: list[Path] = []
+    yield from scan_files(list_files(paths, passed_over.append), read, form, lambda sheet, _: sheet)
+    if passed_over:
+        on_note(passed_over_note(passed_over))
+
+
+def form_of_files(paths: Iterable[str | Path], read: Read) -> Form:
+    """With the fields that are found on the first page. The next few are taken as more copies."""
+
+    def pages() -> Iterator[Page]:
+        for file in list_files(paths):
+            if isinstance(file, Failure):
+                raise InputError(file)
+            yield from (open_page(file, index) for index in range(count_pages(file)))
+
+    copies = pages()
+    if not (first := next(copies, None)):
+        raise DigitpadError("a form is made from a picture of one copy")
+    sheet = scan(first, read, None)
+    if not (fields := suggested_fields(sheet)):
+        raise DigitpadError(f"{first.source}: no written number was found; give a filled copy")
+    return make_form(upright(first, sheet.rotation), sheet, fields, copies)
 
 
 def scan_files[T](
@@ -71,9 +100,8 @@ def scan_files[T](
         file, origin = job
         try:
             page = open_page(file, origin.page)
-            source = f"{file}:{origin.page + 1}" if origin.pages > 1 else str(file)
-            with input_errors(source):
-                sheet = scan(dataclasses.replace(page, source=source), read, form)
+            with input_errors(page.source):
+                sheet = scan(page, read, form)
             return finish(replace(sheet, file=as_text(file), origin=origin), page)
         except InputError as error:
             return error.failure

@@ -153,6 +153,12 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
         return max((len(row.cells) for row in self.rows), default=0)
 
     @property
+    def fields(self) -> dict[str, Value]:
+        """Of a copy of a form, by name. Any other page has none."""
+        rows = (row.cells for row in self.rows if self.is_form)
+        return {name.text: value for name, value in rows if name.text}
+
+    @property
     def tally(self) -> Tally:
         doubted = [value for _, _, value in self.values() if value.reason]
         return Tally(sum(not value.is_doubt for value in doubted), len(doubted))
