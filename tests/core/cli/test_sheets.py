@@ -11,7 +11,7 @@ from digitpad.paper.forms.form import Form
 from digitpad.store.piles import Piles
 from digitpad_assets import EXAMPLE_FORM, EXAMPLE_PILE
 
-UPRIGHT, ON_ITS_SIDE = EXAMPLE_PILE / "sheet-3.jpg", EXAMPLE_PILE / "sheet-5.jpg"
+UPRIGHT, ON_ITS_SIDE = EXAMPLE_PILE / "sheet-1.jpg", EXAMPLE_PILE / "sheet-5.jpg"
 
 
 def cells(path):

@@ -74,6 +74,8 @@ def _fillable(rows: list[Row]) -> list[tuple[int, int]]:
         (r, c) for r, row in enumerate(rows) for c, v in enumerate(row.cells) if _is_written(v)
     ]
     first, columns = min(written, default=(0, 0))[0], {column for _, column in written}
+    if len({row for row, _ in written}) == 1:  # one line of answers, some of which are left blank
+        columns = set(range(min(columns), max(columns) + 1))
     return [
         (r, c)
         for r, row in enumerate(rows)
