@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 
 from digitpad.recognizer import Recognizer
 from digitpad.store.library import Library
-from digitpad.store.piles import Piles
 from digitpad.store.samples import SampleStore
 from digitpad_gui.base.tasks import SerialQueue, Tasks
 from digitpad_gui.jobs.forgetting import Forgetter
@@ -130,7 +129,7 @@ def build() -> Parts:
     samples.erased.connect(library.look)
     pictures.opened.connect(partial(saver.protect, pictures))
     library.changed.connect(lambda: saver.protect(library, [e.path for e in library.entries]))
-    piles = PileReader(Piles(notices.complain), sheets, model, tasks)
+    piles = PileReader(sheets, model, tasks)
     window.closing.connect(piles.close)
     pictures.pile_found.connect(piles.open_files)
     pictures.pasted_pile_found.connect(piles.open_picture)

@@ -1,23 +1,25 @@
 """Opens piles and reads their pages, off the GUI thread."""
 
 from collections.abc import Callable, Generator
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
 from digitpad.base.progress import Note, Progress
 from digitpad.ink.pictures import Page
 from digitpad.paper.forms.form import Form
-from digitpad.paper.sheets.areas import Read
 from digitpad.paper.sheets.sheet import Spot
-from digitpad.store.pile import Pile
-from digitpad.store.piles import Piles
 from digitpad_gui.base.tasks import SerialQueue, Task, Tasks
 from digitpad_gui.base.text import counted
 from digitpad_gui.state.model import ModelInUse
 from digitpad_gui.state.sheets import OpenSheets
+
+if TYPE_CHECKING:  # the piles' code loads when it is first wanted, after the first paint
+    from digitpad.paper.sheets.areas import Read
+    from digitpad.store.pile import Pile
+    from digitpad.store.piles import Piles
 
 type Change = Callable[[Pile, Read], Spot | Generator[Progress]]
 
@@ -31,9 +33,9 @@ class PileReader(QObject):
     said = Signal(str)
     troubled = Signal(str)
 
-    def __init__(self, piles: Piles, sheets: OpenSheets, model: ModelInUse, tasks: Tasks) -> None:
+    def __init__(self, sheets: OpenSheets, model: ModelInUse, tasks: Tasks) -> None:
         super().__init__()
-        self._piles, self._sheets, self._model, self._tasks = piles, sheets, model, tasks
+        self._sheets, self._model, self._tasks = sheets, model, tasks
         self._queue = SerialQueue(tasks)  # for opening and closing, which must keep their order
         self._held: Pile | None = None  # the queue's own view of which pile is open
         self._asked: object = None  # the last request to open one
@@ -43,6 +45,13 @@ class PileReader(QObject):
         self.is_opening = False
         self.progress = Progress(0, 0)
         sheets.shown_changed.connect(self._on_first_look)
+
+    @cached_property
+    def _piles(self) -> Piles:
+        """For a worker."""
+        from digitpad.store.piles import Piles
+
+        return Piles(self.troubled.emit)
 
     @property
     def doing(self) -> str:
@@ -74,13 +83,13 @@ class PileReader(QObject):
         self._open(lambda: self._piles.for_files([]), then=partial(self.add_picture, page))
 
     def open_stored(self, id: str) -> None:
-        self._open(partial(self._piles.open, id))
+        self._open(lambda: self._piles.open(id))
 
     def put_away(self) -> None:
         self._open(lambda: None)
 
     def delete_stored(self, id: str) -> None:
-        self._queue.put(partial(self._piles.delete, id)).ended.connect(self._list)
+        self._queue.put(lambda: self._piles.delete(id)).ended.connect(self._list)
 
     def close(self) -> None:
         """Once the window's tasks have ended."""
@@ -140,7 +149,7 @@ class PileReader(QObject):
 
     def _on_first_look(self, is_shown: bool) -> None:
         if is_shown and self._asked is None:
-            self._open(self._piles.last)
+            self._open(lambda: self._piles.last())
 
     def _open(
         self, work: Callable[[], Pile | None], then: Callable[[], None] | None = None
@@ -180,7 +189,7 @@ class PileReader(QObject):
         self.progressed.emit()
 
     def _list(self) -> None:
-        self._queue.put(self._piles.all).finished.connect(self.listed)
+        self._queue.put(lambda: self._piles.all()).finished.connect(self.listed)
 
     def _on_report(self, report: object) -> None:
         if isinstance(report, Note):

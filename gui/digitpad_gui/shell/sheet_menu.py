@@ -3,15 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLocale, QObject, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMenu
 
-from digitpad.base.destinations import CSV, FileKind
-from digitpad.paper.sheets.export import XLSX
 from digitpad.paper.sheets.sheet import Spot, State
-from digitpad.store.pile import Pile
 from digitpad_gui.base.text import counted
 from digitpad_gui.jobs.piles import PileReader
 from digitpad_gui.shell.actions import add_action
@@ -20,6 +18,9 @@ from digitpad_gui.shell.window import Window
 from digitpad_gui.state.form_draft import FormDraft
 from digitpad_gui.state.sheets import OpenSheets
 from digitpad_gui.widgets.choosers import choose_destination
+
+if TYPE_CHECKING:  # the piles' code loads when it is first wanted, after the first paint
+    from digitpad.store.pile import Pile
 
 
 class SheetMenu(QObject):
@@ -56,9 +57,9 @@ class SheetMenu(QObject):
         self.form.setCheckable(True)
         self.export_menu = exports = menu.addMenu("&Export")
         self.workbook = add_action(
-            exports, "As a &workbook (.xlsx)…", partial(self._export, XLSX), "Ctrl+Shift+E"
+            exports, "As a &workbook (.xlsx)…", partial(self._export, ".xlsx"), "Ctrl+Shift+E"
         )
-        self.csv = add_action(exports, "As &CSV…", partial(self._export, CSV))
+        self.csv = add_action(exports, "As &CSV…", partial(self._export, ".csv"))
         self.copy_all = add_action(
             exports, "Copy &all, to paste into cells", self._copy_all, "Ctrl+Shift+C"
         )
@@ -81,16 +82,20 @@ class SheetMenu(QObject):
         self.add_number = add("&Add a missed number", None, "Ctrl+N")
         self.read_area = add("&Read an area", None, "Ctrl+R")
         self.split = add("&Split the number", None, "Ctrl+K")
-        self.join = edit("&Join it with the next", Pile.join, "Ctrl+J")
+        self.join = edit("&Join it with the next", lambda pile, spot: pile.join(spot), "Ctrl+J")
         menu.addSeparator()
-        self.row_above = edit("Insert a row a&bove", Pile.insert_row)
-        self.row_below = edit("Insert a row belo&w", partial(Pile.insert_row, after=True))
-        self.remove_row = edit("Remove the r&ow", Pile.remove_row)
-        self.column_left = edit("Insert a column to the &left", Pile.insert_column)
-        self.column_right = edit(
-            "Insert a column to the r&ight", partial(Pile.insert_column, after=True)
+        self.row_above = edit("Insert a row a&bove", lambda pile, spot: pile.insert_row(spot))
+        self.row_below = edit(
+            "Insert a row belo&w", lambda pile, spot: pile.insert_row(spot, after=True)
         )
-        self.remove_column = edit("Remove the &column", Pile.remove_column)
+        self.remove_row = edit("Remove the r&ow", lambda pile, spot: pile.remove_row(spot))
+        self.column_left = edit(
+            "Insert a column to the &left", lambda pile, spot: pile.insert_column(spot)
+        )
+        self.column_right = edit(
+            "Insert a column to the r&ight", lambda pile, spot: pile.insert_column(spot, after=True)
+        )
+        self.remove_column = edit("Remove the &column", lambda pile, spot: pile.remove_column(spot))
         menu.addSeparator()
         self.turn_right = add(
             "&Turn the page right", partial(self._turn, 90), "Ctrl+]", icon="turn"
@@ -121,7 +126,7 @@ class SheetMenu(QObject):
         elif self._draft.is_open:  # a pasted picture would take the view away
             self._sheets.go_to_page(self._draft.page)
 
-    def _export(self, kind: FileKind) -> None:
+    def _export(self, suffix: str) -> None:
         self._sheets.leaving.emit()
         if (pile := self._sheets.pile) is None:
             return
@@ -136,7 +141,7 @@ class SheetMenu(QObject):
             if pile.tally.left
             else "Export"
         )
-        choose_destination(self._window, title, Path(pile.name).stem + kind.suffix, write)
+        choose_destination(self._window, title, Path(pile.name).stem + suffix, write)
 
     def _copy_all(self) -> None:
         self._sheets.leaving.emit()

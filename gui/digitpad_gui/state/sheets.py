@@ -1,6 +1,7 @@
 """The pile of pages that is being checked, and the place in it."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QLocale, QObject, Signal
@@ -8,8 +9,10 @@ from PySide6.QtGui import QImage
 
 from digitpad.base.errors import DigitpadError
 from digitpad.paper.sheets.sheet import Sheet, Spot, Value
-from digitpad.store.pile import Pile
 from digitpad_gui.widgets.images import to_qimage
+
+if TYPE_CHECKING:  # the piles' code loads when it is first wanted, after the first paint
+    from digitpad.store.pile import Pile
 
 START = Spot(0, 0, 0)
 
@@ -110,7 +113,7 @@ class OpenSheets(QObject):
     def accept(self) -> None:
         """Take the value as it stands, and go on to the next doubt."""
         self.leaving.emit()
-        if not (self.value and self.value.is_doubt) or self.edit(Pile.accept):
+        if not (self.value and self.value.is_doubt) or self.edit(lambda p, at: p.accept(at)):
             self.go_to_doubt()
 
     def type(self, spot: Spot, text: str) -> None:

@@ -48,6 +48,14 @@ def thin_bar(name: str) -> QProgressBar:
     return bar
 
 
+def show_share(bar: QProgressBar, done: int, total: int) -> None:
+    """Left to itself, a bar paints at once, and with it whatever else is only half changed."""
+    bar.setUpdatesEnabled(False)
+    bar.setRange(0, total)
+    bar.setValue(done)
+    bar.setUpdatesEnabled(True)
+
+
 def fit_to(spin_box: QWidget, longest: str) -> None:
     """Under a style sheet, a spin box asks for room for its arrows twice over."""
     spin_box.setFixedWidth(spin_box.fontMetrics().horizontalAdvance(longest) + SPIN_BOX_FRAME)

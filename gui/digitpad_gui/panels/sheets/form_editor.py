@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from digitpad.paper.forms.form import FORM, Form
-from digitpad.store.pile import Pile
 from digitpad_gui.jobs.piles import PileReader
 from digitpad_gui.jobs.saving import Saver
 from digitpad_gui.state.form_draft import FormDraft
@@ -18,6 +17,9 @@ from digitpad_gui.widgets import controls
 from digitpad_gui.widgets.choosers import choose_destination, choose_files
 from digitpad_gui.widgets.layout import STRETCH, column, row
 from digitpad_gui.widgets.tables import EditableTable, Index, SizedModel
+
+if TYPE_CHECKING:  # the piles' code loads when it is first wanted, after the first paint
+    from digitpad.store.pile import Pile
 
 Role = Qt.ItemDataRole
 HEADINGS = {

@@ -33,6 +33,8 @@ Role, Key, Align = Qt.ItemDataRole, Qt.Key, Qt.AlignmentFlag
 TEXT_SCALE = 1.15
 PADDING, MARK = 6, 16  # pixels: beside a cell's text, and for the mark of its state
 NARROWEST, WIDEST = 54, 190  # pixels, of a column
+FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+EDITABLE = FIXED | Qt.ItemFlag.ItemIsEditable
 _Trigger = EditableTable.EditTrigger
 TYPING = _Trigger.AnyKeyPressed | _Trigger.EditKeyPressed | _Trigger.DoubleClicked
 _CONFIRMS = Key.Key_Return, Key.Key_Enter
@@ -68,9 +70,7 @@ class SheetModel(SizedModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         is_name = self.sheet and self.sheet.is_form and not index.column()
-        return super().flags(index) | (
-            Qt.ItemFlag.NoItemFlags if is_name else Qt.ItemFlag.ItemIsEditable
-        )
+        return FIXED if is_name else EDITABLE
 
 
 def _letters(column: int) -> str:

@@ -17,6 +17,8 @@ _STROKES = {  # in a square of side 1
 
 def paint_mark(painter: QPainter, square: QRect, value: Value) -> bool:
     """A "?" for a doubt, a "!" for a broken rule, a tick or a pencil. False if there is none."""
+    if value.state is State.READ and not value.reason:
+        return False
     colours, side = current_colours(), square.width()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if value.is_doubt or value.warning:
@@ -26,14 +28,12 @@ def paint_mark(painter: QPainter, square: QRect, value: Value) -> bool:
         painter.setPen(colours.paper)
         painter.setFont(fonts.pixel_font(0.8 * side, bold=True))
         painter.drawText(square, Qt.AlignmentFlag.AlignCenter, "!" if value.warning else "?")
-    elif value.state in _STROKES:
+    else:
         place = QTransform(side, 0, 0, side, square.left(), square.top())
         painter.setPen(
             round_pen(colours.accent, side / (8 if value.state is State.CHECKED else 13))
         )
         painter.drawPolyline([place.map(QPointF(*point)) for point in _STROKES[value.state]])
-    else:
-        return False
     return True
 
 

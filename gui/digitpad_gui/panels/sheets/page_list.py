@@ -1,7 +1,7 @@
 """The pile's pages with their doubts, how far reading has come, and what could not be read."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import (
@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from digitpad.store.pile_file import PageInfo
 from digitpad_gui.base import fonts
 from digitpad_gui.base.colours import current_colours
 from digitpad_gui.base.text import counted, plain_tooltip
@@ -24,6 +23,9 @@ from digitpad_gui.widgets import controls
 from digitpad_gui.widgets.choosers import DELETE_ON_CLOSE
 from digitpad_gui.widgets.layout import STRETCH, column, row
 from digitpad_gui.widgets.tables import Index, SizedModel
+
+if TYPE_CHECKING:  # the piles' code loads when it is first wanted, after the first paint
+    from digitpad.store.pile_file import PageInfo
 
 Role = Qt.ItemDataRole
 NAME, STATUS = range(2)
@@ -123,8 +125,7 @@ class PageList(QWidget):
             self.status.setText(
                 f"Page {min(self._sheets.spot.page + 1, len(pile)):,} of {len(pile):,}"
             )
-        self.bar.setRange(0, progress.batches)
-        self.bar.setValue(progress.batches_done)
+        controls.show_share(self.bar, progress.batches_done, progress.batches)
         self.bar.setVisible(bool(doing))
         self.stop.setVisible(bool(doing and progress.batches))
         self.read_on.setVisible(bool(pile and pile.is_waiting and not doing))

@@ -1,5 +1,7 @@
 """The screen for checking: the pages, the page in view, and its grid or the form."""
 
+from functools import cached_property
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics, QShowEvent
 from PySide6.QtWidgets import QPushButton, QSplitter, QStackedWidget, QWidget
@@ -36,16 +38,14 @@ class SheetsPanel(QWidget):
         super().__init__()
         self._sheets, self._draft, self._reader = sheets, draft, reader
         self.modes = ActionChoice("Mode", actions.modes)
-        self.start = StartView(reader, actions)
+        self._saver, self._actions = saver, actions
         self.pages = PageList(sheets, reader, actions)
         self.page = PagePanel(sheets, draft, reader, actions)
         self.current = CurrentValue(sheets, actions)
         self.grid = Grid(sheets, actions.cell_menu)
-        self.form = FormEditor(sheets, draft, reader, saver)
         self._checking, self._side = QWidget(), QStackedWidget()
         column(self._checking, self.current, self.grid)
         self._side.addWidget(self._checking)
-        self._side.addWidget(self.form)
         self.waiting = controls.label(scale=1.4)
         self.waiting.setObjectName("card")
         self.waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -55,7 +55,6 @@ class SheetsPanel(QWidget):
             self._splitter.setStretchFactor(self._splitter.indexOf(part), part is not self.pages)
         self._splitter.setSizes([*SHARES, sum(SHARES[1:])])
         self._body = QStackedWidget()
-        self._body.addWidget(self.start)
         self._body.addWidget(self._splitter)
         top = row(self.modes, self._make_tools(actions))
         top.setSpacing(MARGIN)
@@ -64,12 +63,25 @@ class SheetsPanel(QWidget):
 
         self.page.done.connect(self._give_keys)
         self.page.added.connect(self.grid.type_here)
-        self.form.box_wanted.connect(lambda is_new: self.page.ask_for_field(is_new=is_new))
         actions.split.triggered.connect(self.grid.split)
         for signal in sheets.pile_changed, reader.progressed, draft.open_changed:
             signal.connect(self._arrange)
         self._arrangement: object = None
         self._arrange()
+
+    @cached_property
+    def start(self) -> StartView:
+        """This and the form are built when first needed, so that the sheets come up at once."""
+        start = StartView(self._reader, self._actions)
+        self._body.addWidget(start)
+        return start
+
+    @cached_property
+    def form(self) -> FormEditor:
+        form = FormEditor(self._sheets, self._draft, self._reader, self._saver)
+        form.box_wanted.connect(lambda is_new: self.page.ask_for_field(is_new=is_new))
+        self._side.addWidget(form)
+        return form
 
     def showEvent(self, event: QShowEvent) -> None:
         self._give_keys()
@@ -105,8 +117,7 @@ class SheetsPanel(QWidget):
                 metrics.elidedText(pile.name, Qt.TextElideMode.ElideMiddle, NAME_WIDTH)
             )
             self.tally.setText(str(tally) if has_page else "")
-            self._checked.setRange(0, max(tally.doubts, 1))
-            self._checked.setValue(tally.checked)
+            controls.show_share(self._checked, tally.checked, max(tally.doubts, 1))
             self._checked.setVisible(bool(tally.doubts))
         doing = self._reader.doing
         self.waiting.setText(f"{doing}…" if doing else "This pile has no pages")
@@ -123,6 +134,7 @@ class SheetsPanel(QWidget):
         self._tools.setVisible(pile is not None)
 
     def _give_keys(self) -> None:
-        if self.isVisible():
-            side = self.form if self._draft.is_open else self.grid
-            (side if self._sheets.sheet else self.start).setFocus()
+        if self.isVisible() and self._sheets.sheet:
+            (self.form if self._draft.is_open else self.grid).setFocus()
+        elif self.isVisible() and self._body.currentWidget() is not self._splitter:
+            self.start.setFocus()

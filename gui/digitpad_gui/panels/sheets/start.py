@@ -1,12 +1,12 @@
 """What the sheets show while no pile is open: ways to begin, and the earlier piles."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from digitpad.paper.sheets.sheet import Tally
-from digitpad.store.piles import PileInfo
 from digitpad_gui.base.spacing import MARGIN
 from digitpad_gui.base.text import counted, plain_tooltip
 from digitpad_gui.jobs.piles import PileReader
@@ -14,6 +14,9 @@ from digitpad_gui.panels.sheets.actions import SheetActions
 from digitpad_gui.widgets import controls
 from digitpad_gui.widgets.choosers import ask
 from digitpad_gui.widgets.layout import STRETCH, column, row
+
+if TYPE_CHECKING:  # the piles' code loads when it is first wanted, after the first paint
+    from digitpad.store.piles import PileInfo
 
 LIST_WIDTH = 640
 PROMISE = "Photos, scans and PDFs become a spreadsheet. You check only the numbers in doubt."
@@ -23,7 +26,8 @@ class StartView(QFrame):
     def __init__(self, reader: PileReader, actions: SheetActions) -> None:
         super().__init__()
         self.setObjectName("card")
-        self._reader, self._piles = reader, list[PileInfo]()
+        self._reader = reader
+        self._piles: list[PileInfo] = []
         title, promise = controls.label("Drop pages here", scale=1.9), controls.caption(PROMISE)
         for label in title, promise:
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
