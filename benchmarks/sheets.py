@@ -56,7 +56,7 @@ def _exported_tables(pile: Pile) -> list[Cells]:
         lines = list(openpyxl.load_workbook(path)["Tables"].iter_rows())
     tables: list[Cells] = [{}]
     for y, line in enumerate(lines):
-        if str(line[0].value).startswith(pile.sheet(0).file):
+        if str(line[0].value).startswith(Path(pile.sheet(0).file).name):
             tables.append({})
         for x, cell in enumerate(line):
             if isinstance(cell.value, str):

@@ -31,7 +31,7 @@ def test_the_command_python_and_a_pile_give_one_workbook(digitpad, recognizer, t
         pile.undo()
         assert not (pile.form or pile.sheet(0).is_form)
     assert cells(one) == cells(two) == cells(three)
-    assert cells(one)["Form"][1][2:10] == (47667, 6, 9, 17, 9, 24, 5, 70)
+    assert cells(one)["Form"][1][:10] == ("sheet-5.jpg", 1, 47667, 6, 9, 17, 9, 24, 5, 70)
 
 
 def test_a_form_is_made_from_one_copy_and_a_stray_page_is_reported(digitpad, tmp_path):

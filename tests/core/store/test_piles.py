@@ -68,6 +68,14 @@ def test_numbers_are_split_joined_and_added(pile):
     assert pile.as_tabs(0, range(1, 3), range(1, 4), ",") == "375\t\t-1,5\n'007\t12\t\n"
 
 
+def test_ink_in_a_cell_that_was_read_as_blank_is_a_doubt(tmp_path):
+    page = Image.new("RGB", (400, 300), "white")
+    page.paste("navy", (113, 162, 117, 188))  # near the left rule of the blank cell
+    page.save(tmp_path / "missed.png")
+    with pile_of(tmp_path / "missed.png") as pile:
+        assert pile.next_doubt(SECOND) == Spot(0, 3, 1)
+
+
 def test_reading_an_area_replaces_only_its_unchecked_values(pile):
     def read_nine(page):
         nine = number("9", page.size[0] / 2, page.size[1] / 2 - 10)

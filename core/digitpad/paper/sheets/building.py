@@ -18,9 +18,9 @@ SEVERAL = "There is more than one number here."
 UNREAD = "There is ink here, but no number was read."
 NO_NUMBER = "This was read as words, where a number is expected."
 LABEL_REACH = 8  # heights: words further than this to a number's left do not name it
-CELL_EDGE = 0.22  # the share of a cell, at each side, where its rules may run
+CELL_EDGE = 0.22  # of a cell's shorter side: the rim where its rules may run
 INK_CONTRAST = 0.2  # ink differs from the paper by this share of the paper's brightness
-INK_SHARE = 0.015  # of a cell's middle; a speck covers less
+INK_SHARE = 0.03  # of a square as wide as a cell's middle; a speck covers less
 
 
 def sheet_of(reading: Reading, page: Page | None) -> Sheet:
@@ -63,14 +63,15 @@ def value_of(text: str, numbers: Sequence[Number], digits: Sequence[Digit]) -> V
 def has_ink(page: Page, cell: Box) -> bool:
     """Whether anything is written in the middle of a cell."""
     height, width = page.pixels.shape[:2]
-    inner = boxes.grown(cell, -CELL_EDGE * cell[2], -CELL_EDGE * cell[3])
+    edge = CELL_EDGE * min(cell[2:])
+    inner = boxes.grown(cell, -edge, -edge)
     inner = boxes.scaled(inner, width / page.size[0])
     left, top, right, bottom = boxes.corners_within(inner, (width, height))
     shades = np.atleast_3d(page.pixels[top:bottom, left:right]).min(axis=2)
     shades = cv2.blur(shades, (3, 3)).astype(np.float32)
     paper = np.median(shades)
     is_ink = np.abs(shades - paper) > INK_CONTRAST * max(paper, 255 - paper)
-    return bool(is_ink.mean() > INK_SHARE)
+    return bool(is_ink.sum() > INK_SHARE * min(is_ink.shape) ** 2)
 
 
 def _digits(numbers: Sequence[Number]) -> list[Digit]:

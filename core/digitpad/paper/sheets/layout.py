@@ -1,8 +1,11 @@
 """How sheets are laid out for a spreadsheet, whether as a workbook, as CSV or with tabs."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import takewhile
+from pathlib import PurePath
 from typing import NamedTuple
 
 from digitpad.ink.failures import Failure
@@ -63,11 +66,22 @@ def lay_out(results: Iterable[Sheet | Failure], fields: list[str] | None = None)
             if is_loose or not (fields and sheet.is_form):
                 caption = "numbers outside tables" if is_loose else f"table {number}"
                 tables.append((f"{sheet.source}, {caption}", _table_lines(rows)))
+    folder = _shared_folder([line[0] for line in (*layout.form[1:], *layout.numbers)])
+    for line in (*layout.form[1:], *layout.numbers):
+        line[0] = Entry(str(line[0].content).removeprefix(folder))
     for caption, lines in tables:
+        caption = caption.removeprefix(folder)
         if len(tables) > 1 or fields:
             layout.tables += [[], _headings(caption)] if layout.tables else [_headings(caption)]
         layout.tables += lines
     return layout
+
+
+def _shared_folder(files: list[Entry]) -> str:
+    """Left out of their names, which are then the same however the files were reached."""
+    folders = (PurePath(file).parent.parts for file in {str(file.content) for file in files})
+    shared = takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False))
+    return "".join(names[0].rstrip(os.sep) + os.sep for names in shared)
 
 
 def _headings(*texts: str) -> list[Entry]:
