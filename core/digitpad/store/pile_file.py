@@ -21,6 +21,7 @@ from digitpad.store.records import DamagedError, Record, Records
 FILE_NAME, PLACE_NAME = "pile.sqlite", "place.json"
 HEADER, FORM = -1, -2  # keys; those of pages run from 0, in the pile's order
 UNDO_STEPS = 500
+UNDO_BYTES = 10_000_000  # over a hundred steps on the densest pages
 
 
 class Header(Struct, frozen=True, omit_defaults=True):
@@ -49,6 +50,10 @@ class PageInfo(Struct, frozen=True):
 class _Step(NamedTuple):
     records: dict[int, Record | None]  # to write, in order to take the step
     spot: Spot
+
+    @property
+    def size(self) -> int:
+        return sum(len(record.content) for record in self.records.values() if record)
 
 
 def page_record(sheet: Sheet) -> Record:
@@ -202,6 +207,9 @@ class PileFile:
             if (before := self._swap(changes)) != changes:
                 self._undo.append(_Step(before, spot))
                 self._redo.clear()
+                excess = sum(step.size for step in self._undo) - UNDO_BYTES
+                while excess > 0 and len(self._undo) > 1:
+                    excess -= self._undo.popleft().size
             self.go_to(self._nearest(spot))
             return self._place
 
