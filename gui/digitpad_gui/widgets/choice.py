@@ -94,6 +94,9 @@ class ActionChoice(Choice):
         self._actions = actions
         for chip, action in zip(self.chips, actions, strict=True):
             chip.setToolTip(action.toolTip())
+            # In a narrow window they give up their padding, rather than widen it.
+            chip.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+            chip.setMinimumWidth(chip.fontMetrics().size(0, chip.text()).width() + 6)
             action.toggled.connect(self._follow)
         self.chosen.connect(lambda index: actions[index].trigger())
         self._follow()

@@ -1,5 +1,6 @@
 """A number or a picture as text, with a way to copy it and to turn a picture's pages."""
 
+import re
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -105,19 +106,22 @@ class Transcript(QWidget):
         )
 
     def _underline_doubts(self) -> None:
-        marks, end, look = [], 0, QTextCharFormat()
+        """One mark for a run of doubtful characters: Qt paints only some of marks that touch."""
+        reading, marks, look = self._reading, [], QTextCharFormat()
         look.setForeground(current_colours().warning)
         look.setFontUnderline(True)
-        for digit in self._reading.current.digits:
-            end += len(digit.glyph.before) + 1
-            signs = digit.glyph.before.lstrip()
-            if self._reading.verdict_of(digit) is Verdict.UNSURE:
-                cursor = QTextCursor(self.text.document())
-                cursor.setPosition(end - 1 - len(signs))
-                cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
-                mark: Any = QTextEdit.ExtraSelection()  # the stubs leave out its fields
-                mark.cursor, mark.format = cursor, look
-                marks.append(mark)
+        doubts = "".join(
+            re.sub(r"\S", "?" if reading.verdict_of(digit) is Verdict.UNSURE else " ", text)
+            for digit in reading.current.digits
+            for text in (digit.glyph.before, digit.character)
+        )
+        for run in re.finditer(r"\?+", doubts):
+            cursor = QTextCursor(self.text.document())
+            cursor.setPosition(run.start())
+            cursor.setPosition(run.end(), QTextCursor.MoveMode.KeepAnchor)
+            mark: Any = QTextEdit.ExtraSelection()  # the stubs leave out its fields
+            mark.cursor, mark.format = cursor, look
+            marks.append(mark)
         self.text.setExtraSelections(marks)
 
     def _show_page(self) -> None:

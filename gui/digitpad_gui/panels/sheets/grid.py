@@ -11,7 +11,7 @@ from PySide6.QtCore import (
     QRect,
     Qt,
 )
-from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QKeyEvent, QPainter, QPen
+from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QKeyEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QLineEdit,
@@ -192,6 +192,13 @@ class Grid(EditableTable):
         """While a value is being edited, at the cursor."""
         at = self.cells.editor.cursorPosition() if self.cells.editor else None
         self._sheets.edit(lambda pile, spot: pile.split(spot, at))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A grid that was scrolled while it was narrow would hide its first columns needlessly."""
+        super().resizeEvent(event)
+        if event.size().width() > event.oldSize().width():
+            self.horizontalScrollBar().setValue(0)
+            self.scrollTo(self.currentIndex())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _CONFIRMS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:

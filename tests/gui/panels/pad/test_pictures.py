@@ -154,7 +154,7 @@ def test_a_page_shows_its_numbers_words_tables_and_notes_upright_with_labels_apa
     answer = window.pad_panel.answer.answer
     assert (answer.text, answer.detail) == ("7", "47 is unsure")
     marks = window.pad_panel.transcript.text.extraSelections()
-    assert [mark.cursor.selectedText() for mark in marks] == ["4", "7"]
+    assert [mark.cursor.selectedText() for mark in marks] == ["47"]
 
 
 def test_a_blank_picture_says_that_it_has_no_handwriting(window, show, tmp_path):
