@@ -30,7 +30,8 @@ def labels():
 def test_one_key_saves_the_digit_and_moves_the_bars_and_can_be_undone(window, bar, draw, idle):
     reading = window.reading
     assert not bar.digits[1].isEnabled()
-    draw(DIGITS[7])
+    # Narrow enough to be a 1. One such label on a clear 7 would be taken for a slip of the finger.
+    draw([[[0.4 * x, y] for x, y in stroke] for stroke in DIGITS[7]])
     before = reading.digit.probabilities
     QTest.keyClick(window, Qt.Key.Key_1)
     idle()
