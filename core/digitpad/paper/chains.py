@@ -10,7 +10,8 @@ import numpy as np
 
 from digitpad.ink.layout.pieces import Bounds
 from digitpad.paper.finder import Character, View
-from digitpad.paper.links import find_links, gap_between, without_twins
+from digitpad.paper.gaps import gap_between
+from digitpad.paper.links import find_links, without_twins
 from digitpad.paper.pyramid import Strip
 from digitpad.paper.vocabulary import AFTER, DIGIT_HEIGHT
 
@@ -29,6 +30,7 @@ class Chain:
     characters: list[Character]
     joins: list[float]  # the chance of a link before each character, and after the last
     missing: tuple[float, float] = (0, 0)  # the chance of a digit that was not found, at each end
+    is_spelled: bool = False  # by the recognizer, where the finder saw no number
 
     @cached_property
     def height(self) -> float:

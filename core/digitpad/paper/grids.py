@@ -120,7 +120,7 @@ def _between(
 def find_grids(view: View) -> list[Grid]:
     """The largest first."""
     unit = DIGIT_HEIGHT / view.zoom
-    across, down = (_rules(view, axis, unit) for axis in (0, 1))
+    across, down = find_rules(view)
     if not (across and down):
         return []
     places, levels = _crossings(across, down)
@@ -141,6 +141,11 @@ def find_grids(view: View) -> list[Grid]:
         for rows, columns in _connected(meets)
     ]
     return sorted(grids, key=lambda grid: -grid.bounds.width * grid.bounds.height)
+
+
+def find_rules(view: View) -> tuple[list[Rule], list[Rule]]:
+    """Each piece of line, across and down."""
+    return _rules(view, 0, DIGIT_HEIGHT / view.zoom), _rules(view, 1, DIGIT_HEIGHT / view.zoom)
 
 
 def _rules(view: View, axis: int, unit: float) -> list[Rule]:

@@ -18,9 +18,10 @@ from digitpad.paper.vocabulary import AFTER, BEFORE
 
 # The readers see the same ink and so err alike: each one's logs count for less than their face.
 FINDER_WEIGHT, MLP_WEIGHT, OCR_WEIGHT = 0.8, 0.4, 0.8
+SIGN_WEIGHT = 0.5  # of what each of the two digits says about the sign between them
 MLP_FLOOR, OCR_FLOOR = 0.01, 1e-7  # each can be wholly wrong, on a bad frame or a bad crop
 SPECKS = 0.2  # a dot before a number is dirt more often than the generated pages have it
-MISSED = 0.007  # the chance of a given digit where the finder saw none,
+MISSED = 0.01  # the chance of a given digit where the finder saw none,
 EXPECTED = 0.03  # and what it adds if the finder is sure that one should be there
 WORTH_TRYING = 2e-4  # an option that neither the finder nor the recognizer gives this is left out
 DIGITS = "0123456789"
@@ -104,7 +105,7 @@ def _slots(chain: Chain, mlp: NDArray[np.floating]) -> list[Slot]:
     for index, (one, row) in enumerate(zip(characters, mlp, strict=True)):
         slots.append(_digit(one, row, index))
         for other in characters[index + 1 : index + 2]:
-            signs = np.sqrt(one.after[1:] * other.before[1 : len(AFTER)]) + 1e-6
+            signs = (one.after[1:] * other.before[1 : len(AFTER)]) ** SIGN_WEIGHT + 1e-6
             has_room = other.bounds.left - one.bounds.right > 0.3 * chain.height
             slots += [_gap(index + 0.5, 0.1 * has_room), _slot(("", *".,/:"), signs, index + 0.5)]
     return [*slots, _gap(len(characters) - 0.5, chain.missing[1])]

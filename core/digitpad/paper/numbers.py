@@ -38,6 +38,7 @@ SUPPORT, LETTERS, BIAS = (
 COLUMN = 7  # heights, above and below
 WORD = 0.35  # a chain that is less likely than this to be a number is left to be read as a word
 PRINT_DOUBT = 0.75  # a number is in doubt if it is less clear than this whether it is print
+SPELLED = 0.85  # the chance that one which only the recognizer saw is a number: never sure
 EDGE, CUT_SHORT = (
     0.3,
     0.3,
@@ -85,7 +86,11 @@ def read_numbers(
         asked = [
             index
             for index, (chain, judgement) in enumerate(zip(chains, judgements, strict=True))
-            if (judgement.chance < settled and _is_number(chain, judgement) > WORD / 4)
+            if (
+                judgement.chance < settled
+                and _is_number(chain, judgement) > WORD / 4
+                and not chain.is_spelled
+            )
             or (is_alone and not judgement.lines)
         ]
         lines = ocr.read_lines([crop_number(page, chains[i], style, is_alone) for i in asked])
@@ -112,6 +117,8 @@ def _runs_off(chain: Chain, page: Bounds) -> bool:
 
 
 def _is_number(chain: Chain, judgement: Judgement) -> float:
+    if chain.is_spelled:
+        return SPELLED
     presence = np.array([character.presence for character in chain.characters]).clip(0.01, 0.999)
     evidence = BIAS + np.log(presence / (1 - presence)).sum() / len(presence) ** 0.5
     (_, top, _, bottom), reach = chain.bounds, COLUMN * chain.height

@@ -16,7 +16,7 @@ from digitpad.paper.reading import Cell, Digit, Number, Reading, Table, Word
 from digitpad.paper.rows import Token, in_rows, page_slope
 from digitpad.paper.survey import Survey, survey
 from digitpad.paper.tables import Cells, Place, find_tables
-from digitpad.paper.words import chains_in, read_runs
+from digitpad.paper.words import chains_in, read_runs, read_whole
 
 SURE = 0.95  # the confidence from which a number is sure
 ODD_SIZE = 0.85  # writing of another size than the rest must be this likely to be a number
@@ -95,8 +95,16 @@ def _writing(seen: Survey, scorer: Scorer) -> tuple[list[JudgedNumber], list[Tok
     ]
     known = [number.bounds for number in numbers]
     runs = read_runs(seen.page, seen.views, known)
+    sources = (
+        runs
+        if numbers or any(run.line.letters for run in runs)
+        else read_whole(seen.page, seen.views[0]) or runs
+    )
     chains = [
-        c for run in runs for c in chains_in(run) if all(overlap(c.bounds, b) < 0.1 for b in known)
+        c
+        for run in sources
+        for c in chains_in(run)
+        if all(overlap(c.bounds, b) < 0.1 for b in known)
     ]
     more = read_numbers(seen.page, chains, scorer)
     words = [

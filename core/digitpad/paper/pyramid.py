@@ -1,5 +1,6 @@
 """A page at any scale and in any of its four turns."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import cv2
@@ -72,10 +73,14 @@ class Pyramid:
         matrix = np.column_stack([axes * scale, origin * scale - 0.5])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return _rgb(
-            cv2.warpAffine(
-                pixels, matrix, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE
-            )
+            cv2.warpAffine(pixels, matrix, (width, height), flags=flags, borderValue=self._paper)
         )
+
+    @cached_property
+    def _paper(self) -> list[float]:
+        """The commonest colour, which fills what a crop has beyond the page."""
+        step = max(self.original.shape) // 64 + 1
+        return np.median(_rgb(self.original[::step, ::step]), axis=(0, 1)).tolist()
 
     def _level(self, zoom: float) -> tuple[Raster, float]:
         """The smallest halving that is no smaller than `zoom`, and its scale."""

@@ -8,15 +8,18 @@ from numpy.typing import NDArray
 
 from digitpad.ink.layout.pieces import Bounds
 from digitpad.model.forward import softmax
+from digitpad.paper import ocr
 from digitpad.paper.finder import View, look
 from digitpad.paper.pyramid import Pyramid
 from digitpad.paper.vocabulary import Maps
+from digitpad.paper.words import find_strips
 
 PATCH = 64  # cells: the side of the part of a page that is tried in each turn
 CELLS_A_CHARACTER = 8  # of the maps' bands, roughly
 CONVINCING = 0.7  # the share of the clear digits among the likely ones, on an upright page
 TELLING = (2, 3, 4, 5, 7)  # the digits that are no digit upside down
 MAPS_SAY = 0.15  # clear digits: what a character counts for when the maps call it upright
+RECOGNIZER_SAY, LINES = 0.6, 5  # the same for a character that it reads; in so many lines
 AS_IT_CAME = 1.5  # clear digits: the head start of no turn at all
 
 
@@ -38,11 +41,22 @@ def find_turn(page: Pyramid, view: View) -> int:
     for turn in range(4):
         part = Pyramid(pixels, turn)
         tried = look(part, part.bounds, 1)
-        telling = _clear_digits(tried, TELLING) + MAPS_SAY * (
-            _votes(tried)[0] + min(votes[turn], 30)
-        )
+        telling = _clear_digits(tried, TELLING) + MAPS_SAY * (_votes(tried)[0] + votes[turn])
         merits[turn] = telling + AS_IT_CAME * (not turn)
+    if np.argmax(merits) == 2:
+        merits[0] += RECOGNIZER_SAY * _better_as_it_came(page, view)
     return int(np.argmax(merits))
+
+
+def _better_as_it_came(page: Pyramid, view: View) -> float:
+    """How many more characters the recognizer reads in the longest lines than upside down."""
+    strips = sorted(
+        (strip for strip, _ in find_strips(view, [])), key=lambda s: -s.length / s.height
+    )
+    crops = [page.strip(s, ocr.width_for(s.length / s.height), ocr.HEIGHT) for s in strips[:LINES]]
+    lines = ocr.read_lines([*crops, *(crop[::-1, ::-1] for crop in crops)])
+    legible = [len(line.text) * line.confidence**4 for line in lines]
+    return sum(legible[: len(crops)]) - sum(legible[len(crops) :])
 
 
 def _votes(view: View) -> NDArray[np.float32]:

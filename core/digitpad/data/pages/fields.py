@@ -101,6 +101,9 @@ def fill_boxes(
     baseline = y - (tall - height) * rng.uniform(0.2, 0.7)
     text = texts.digits(rng, 1, min(count, most)) if rng.random() < 0.92 else ""
     text = text.rjust(count, "0") if filler == "0" and most >= count else text
+    if most >= count > 2 and rng.random() < 0.15:
+        scene.hand.in_boxes(count, pitch).put(x + max(pitch - 0.7 * height, 0) / 2, baseline)
+        return
     spare = count - len(text)
     start = 0 if filler != "X" and rng.random() < 0.3 else spare
     if text:

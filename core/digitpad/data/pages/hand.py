@@ -56,7 +56,7 @@ class Hand:
         self.slope = rng.normal(0, 0.025 if rng.random() < 0.85 else 0.1)
         self.zero = rng.uniform(0.48, 0.9) if rng.random() < 0.3 else 1  # many write it small
         self.comma, self.comma_lean = rng.uniform(0.18, 0.75), rng.uniform(-0.3, 0.7)
-        self.tucks_commas = rng.random() < 0.15  # under the digits, with no room of their own
+        self.tucks_commas = rng.random() < 0.22  # under the digits, with no room of their own
         self.point_rise = rng.uniform(0.25, 0.55) if rng.random() < 0.27 else 0.05
         self.sign_room = rng.uniform(0.3, 0.6) if rng.random() < 0.25 else rng.uniform(0.05, 0.25)
         self.sign_room = 0.05 if self.tucks_commas else self.sign_room
@@ -166,6 +166,11 @@ class Hand:
     def text(self, text: str) -> Item:
         return self._as_words(self.spelled(text, self.letters))
 
+    def in_boxes(self, count: int, pitch: float) -> Item:
+        """Block capitals, a letter to a box."""
+        letters = [self.spelled(c, self.letters) for c in texts.word(self.rng, True).ljust(count, "A")[:count]]
+        return self._as_words(in_a_row(letters, [pitch - letter.width for letter in letters]))
+
     def unit(self) -> Item:
         """A few letters: a unit spelled out, or the end of a real word."""
         if self.rng.random() < 0.6:
@@ -260,7 +265,7 @@ class Hand:
                 -0.2 * self.tucks_commas, 0.7 - 0.6 * self.tucks_commas
             ) - 1.1 * (rng.random() < 0.02)
             start, bow = (
-                0.08 - 0.12 * self.tucks_commas + lean * length / 3,
+                0.08 - rng.uniform(0.05, 0.35) * self.tucks_commas + lean * length / 3,
                 rng.normal(0.03, 0.08) * length,
             )
             paths = [

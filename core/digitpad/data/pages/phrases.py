@@ -52,7 +52,7 @@ def amount(hand: Hand) -> Item:
         [hand.mark(["equals"], 0.6)],
         [hand.spelled("/-", hand.letters)],
     ]
-    items = [hand.number(text if rng.random() < 0.8 else text[:1]), *pick(rng, endings)]
+    items = [hand.number(text if rng.random() < 0.7 else text[:1]), *pick(rng, endings)]
     return in_a_row(items, hand.height * rng.uniform(0.1, 0.35, len(items)))
 
 
