@@ -118,7 +118,8 @@ def pages(data: Path) -> None:
     confidences, right = np.array(judged).T
     for low, high in pairwise(CONFIDENCES):
         inside = (low <= confidences) & (confidences < high)
-        figures = f"{inside.sum()}, mean {confidences[inside].mean():.1%}, right {right[inside].mean():.1%}"
+        said, was = confidences[inside].mean(), right[inside].mean()
+        figures = f"{inside.sum()}, mean {said:.1%}, right {was:.1%}"
         row(f"confidence from {low:.0%}", figures)
 
 
@@ -153,10 +154,8 @@ def rival(data: Path) -> None:
         run = command(*words, data / "paper")
         seconds[name] = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
         score = mean_score(labelled(data / "paper", run.stdout))
-        row(
-            name,
-            f"{seconds[name]:.1f} s of processor time, {run.seconds:.1f} s in all, {run.megabytes:.0f} MB, score {score}",
-        )
+        times = f"{seconds[name]:.1f} s of processor time, {run.seconds:.1f} s in all"
+        row(name, f"{times}, {run.megabytes:.0f} MB, score {score}")
     row(
         "processor time against RapidOCR's",
         f"{seconds['Digitpad'] / seconds['RapidOCR']:.2f}",

@@ -34,6 +34,7 @@ NARROW, USUAL_WIDTH, WIDEST = 0.55, 0.8, 1.5  # narrower ink is never two digits
 SHORT_LINE, LONG_LINE = 2.8, 3.3  # most digits' lines are shorter, and most pairs' longer
 LONGEST_LINE = 6.0  # more than a 0 gone round twice
 CUTS = np.linspace(0.25, 0.75, 7)  # of the width: where two touching digits may meet
+BROADEST, SOLID = 0.22, 0.45  # of its size, and of that squared: a mark with more is no writing
 JOINT = 1.7  # pen widths: touching digits share one line at most
 LIKELY, CONFIDENT, CONVINCING = 0.5, 0.9, 0.95  # top probabilities
 
@@ -60,7 +61,7 @@ def lone_glyph(page: Page, scorer: Scorer) -> Glyph | None:
     if page.is_framed:
         return single_glyph(page)
     ink = find_digit(thumbnail(page.pixels, THUMBNAIL))
-    if not ink or are_several(ink.marks):
+    if not ink or are_several(ink.marks) or _may_be_paper(page, ink):
         return None
     height, width = page.pixels.shape[:2]
     has_room_for_one = width <= height <= SIZE
@@ -83,6 +84,16 @@ def _glyph(page: Page, ink: DigitInk) -> Glyph:
             digit = closer.cut_out()
             box = page.own_box((columns.start + x, rows.start + y, width, height))
     return Glyph(frame_ink(digit), box, is_several=are_several(ink.marks))
+
+
+def _may_be_paper(page: Page, ink: DigitInk) -> bool:
+    """A white sheet on a dark desk is one light mark, with a "line" far broader than any pen's."""
+    largest = ink.marks[0]
+    is_broad = (
+        largest.pen > BROADEST * largest.bounds.size
+        or largest.area > SOLID * largest.bounds.size**2
+    )
+    return ink.is_light and is_broad and min(page.pixels.shape[:2]) > THUMBNAIL
 
 
 def _is_alone(ink: DigitInk) -> bool:

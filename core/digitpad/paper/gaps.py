@@ -77,7 +77,7 @@ def _wall_between(
         return 0
     if wall.length > max(outer.length, other.length) + height / 2:
         return -1  # it runs on up through the headings, where its neighbours stop
-    # Columns have headings, or a puzzle's printed digits, beside their wall. A field's boxes do not.
+    # Columns have headings, or a puzzle's printed digits, beside their wall. Boxes do not.
     levels = np.arange(*wall.span, view.cell)
     places = wall.at(levels)[:, None] + np.arange(-0.7 * widest, 0.7 * widest, view.cell)
     rows, columns = (

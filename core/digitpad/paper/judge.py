@@ -17,8 +17,8 @@ from digitpad.paper.ocr import COLUMNS, Line
 from digitpad.paper.vocabulary import AFTER, BEFORE
 
 # The readers see the same ink and so err alike: each one's logs count for less than their face.
-FINDER_WEIGHT, MLP_WEIGHT, OCR_WEIGHT = 0.8, 0.4, 0.8
-SIGN_WEIGHT = 0.5  # of what each of the two digits says about the sign between them
+FINDER_WEIGHT, MLP_WEIGHT, OCR_WEIGHT = 0.6, 0.35, 0.8
+SIGN_WEIGHT = 0.7  # of what each of the two digits says about the sign between them
 MLP_FLOOR, OCR_FLOOR = 0.01, 1e-7  # each can be wholly wrong, on a bad frame or a bad crop
 SPECKS = 0.2  # a dot before a number is dirt more often than the generated pages have it
 MISSED = 0.01  # the chance of a given digit where the finder saw none,

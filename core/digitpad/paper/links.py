@@ -58,7 +58,7 @@ def _neighbours(characters: list[Character]) -> Iterator[tuple[int, int]]:
             other = characters[right]
             height = max(one.height, other.height)
             run, drift = (other.x - one.x) / height, abs(other.y - one.y - one.step[1]) / height
-            if run < REACH and drift < DRIFT + abs(one.step[1]) / height:
+            if run < REACH and drift < DRIFT:
                 pairs.append((run + drift, left, right))
     lefts, rights = set(), set()
     for _, left, right in sorted(pairs):

@@ -11,13 +11,15 @@ from numpy.typing import NDArray
 from digitpad.ink.ink_framing import Raster
 from digitpad.ink.layout.pieces import Bounds
 from digitpad.model.forward import softmax
-from digitpad.paper.finder import View, combined, look
+from digitpad.paper.finder import View, combined, look, patches
 from digitpad.paper.pyramid import Pyramid
 from digitpad.paper.turns import find_turn
-from digitpad.paper.vocabulary import DIGIT_HEIGHT, STRIDE, Kind, Maps
+from digitpad.paper.vocabulary import BLANK, DIGIT_HEIGHT, STRIDE, Kind, Maps
 
 GLANCE_PIXELS = 560_000  # enough for writing 2 mm tall to show on A4
 GLANCE_STEP, SMALLEST_GLANCE = 3.5, 36  # each glance is so much smaller, down to this long side
+INK, SMALL_MARK = 35, (3, 9)  # grey levels from the paper; the heights, in pixels, that it can miss
+CLOSER = 2.5  # times: a second glance at such marks
 TRUSTED = (4.5, 50.0)  # pixels: the heights that a glance measures well
 SUITED = 0.45  # a view serves the writing whose height is within this log of DIGIT_HEIGHT
 RESCALE = 0.22  # a first view that is further off than this is taken again
@@ -29,7 +31,7 @@ MORE_VIEWS = 40  # for writing of other sizes
 ENOUGH = 0.6  # characters' worth of cells that earn a view
 MARGIN = 3.0  # digit heights around the writing, where its table's lines may be
 # How much a character of each kind counts when the scale is chosen.
-VOTES = np.array([0, 1, 0.12, 0.03, 0.004])
+VOTES = np.array([0, 1, 0.12, 0.2, 0.004])
 
 type Values = NDArray[np.float64]
 
@@ -123,7 +125,29 @@ def _glances(page: Pyramid) -> list[View]:
         whole.width, whole.height
     ) > 10:
         views.append(look(page, whole, zoom))
-    return views
+    return [views[0], *_closer_glances(page, views[0]), *views[1:]]
+
+
+def _closer_glances(page: Pyramid, glance: View) -> Iterator[View]:
+    """At each cluster of small marks that the glance takes for nothing: fine writing can be one."""
+    detail = cv2.absdiff(cv2.cvtColor(glance.pixels, cv2.COLOR_RGB2GRAY), BLANK)
+    *_, boxes, middles = cv2.connectedComponentsWithStats((detail > INK).view(np.uint8))
+    known = (glance.kinds != Kind.PAPER) | (glance.maps[Maps.RULES].max(axis=0) > 0)
+    columns, rows = (middles[1:] / STRIDE).astype(int).T
+    widths, heights = boxes[1:, 2:4].T
+    is_new = cv2.dilate(known.view(np.uint8), np.ones((5, 5), np.uint8))[rows, columns] == 0
+    is_small = is_new & (SMALL_MARK[0] <= heights) & (heights <= SMALL_MARK[1]) & (widths < 60)
+    ink = np.zeros(known.shape, np.float32)
+    np.add.at(ink, (rows[is_small], columns[is_small]), widths[is_small])
+    clusters = patches(cv2.dilate((ink > 0).view(np.uint8), np.ones((9, 11), np.uint8)))
+    zoom, budget = min(CLOSER * glance.zoom, 2), GLANCE_PIXELS
+    for cells in sorted(clusters, key=lambda cells: -ink[cells].sum())[:MORE_VIEWS]:
+        x, y = glance.on_page(cells[1], cells[0])
+        bounds = Bounds(*np.clip((x.min(), y.min(), x.max(), y.max()), 0, page.bounds[2:] * 2))
+        cost = bounds.width * bounds.height * zoom**2
+        if ink[cells].sum() >= SMALL_MARK[1] and 0 < cost < budget:
+            budget -= int(cost)
+            yield look(page, bounds, zoom)
 
 
 def _zoom_for(height: float, bounds: Bounds) -> float:
@@ -163,6 +187,8 @@ def _with_other_sizes(page: Pyramid, first: View, glances: list[View]) -> Survey
         writing.shares > 0
     )
     waiting &= (writing.kinds == Kind.WRITTEN_NUMBER) | (writing.sizes < 9)  # too small to tell
+    is_large = writing.heights + log(first.zoom / DIGIT_HEIGHT) > 2 * SUITED
+    waiting |= is_large & (writing.kinds == Kind.PRINTED_NUMBER) & (writing.shares > 0)  # or neat
     # What the first view makes out for itself needs no other.
     rows = ((writing.y - first.top) / first.cell).astype(int).clip(0, first.kinds.shape[0] - 1)
     columns = ((writing.x - first.left) / first.cell).astype(int).clip(0, first.kinds.shape[1] - 1)

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from pages import Paper
 
@@ -103,3 +103,10 @@ def test_a_mark_is_no_number(recognizer, mark):
     paper = Paper(520, 140).write("48", 40, 45).write("25", 400, 45)
     paper.draw(mark, 230, 45)
     assert recognizer.read(paper.image).text == "48 25"
+
+
+@pytest.mark.parametrize("margin", [40, 200])
+def test_a_white_sheet_on_a_dark_desk_is_not_taken_for_one_light_digit(recognizer, margin):
+    sheet = Paper(700, 1000).write("4072\n365", 200, 300, 30, pitch=80).image
+    photo = ImageOps.expand(sheet.rotate(4, expand=True, fillcolor="#302418"), margin, "#302418")
+    assert recognizer.read(photo).text == "4072\n365"

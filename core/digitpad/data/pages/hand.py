@@ -168,7 +168,8 @@ class Hand:
 
     def in_boxes(self, count: int, pitch: float) -> Item:
         """Block capitals, a letter to a box."""
-        letters = [self.spelled(c, self.letters) for c in texts.word(self.rng, True).ljust(count, "A")[:count]]
+        text = texts.word(self.rng, True).ljust(count, "A")[:count]
+        letters = [self.spelled(letter, self.letters) for letter in text]
         return self._as_words(in_a_row(letters, [pitch - letter.width for letter in letters]))
 
     def unit(self) -> Item:
