@@ -26,9 +26,9 @@ from digitpad.cli.common import (
 from digitpad.ink.failures import Failure
 from digitpad.ink.folders import list_files
 from digitpad.ink.inkfile import is_ink_file
+from digitpad.ink.pictures import count_pages
 from digitpad.model.verdicts import Verdict
 from digitpad.paper.reading import Reading
-from digitpad.paper.sheets.paging import count_pages
 from digitpad.paper.spreadsheet import BYTE_ORDER_MARK, SPREADSHEET_DIGITS, csv_line
 
 if TYPE_CHECKING:

@@ -93,11 +93,7 @@ def read_picture_file(path: str | Path) -> Generator[Page | Failure]:
 
     Raises if the file itself cannot be read.
     """
-    with input_errors(path), Path(path).open("rb") as file:
-        if not (header := file.peek(HEADER_BYTES)[:HEADER_BYTES]):
-            raise DigitpadError("the file is empty")
-        with _picture_errors(path):
-            decoders = _decoders(file, header)
+    with _pages(Path(path)) as decoders:
         for number, decode in enumerate(decoders, 1):
             source = f"{path}:{number}" if len(decoders) > 1 else str(path)
             try:
@@ -107,6 +103,37 @@ def read_picture_file(path: str | Path) -> Generator[Page | Failure]:
                 yield error.failure
             else:
                 yield page
+
+
+def count_pages(path: Path) -> int:
+    """Without decoding any. A file that cannot be read gives one result, its failure."""
+    try:
+        if not path.is_file():  # a pipe can be read only once
+            return 1
+        with _pages(path) as pages:
+            return len(pages)
+    except DigitpadError:
+        return 1
+
+
+def open_page(path: Path, index: int) -> Page:
+    """Without decoding those before it."""
+    with _pages(path) as pages:
+        if index >= len(pages):
+            raise DigitpadError(f"it has no page {index + 1}")
+        source = f"{path}:{index + 1}" if len(pages) > 1 else str(path)
+        with _picture_errors(source):
+            return Page(source, *pages[index]())
+
+
+@contextmanager
+def _pages(path: Path) -> Iterator[list[_Decoder]]:
+    with input_errors(path), path.open("rb") as file:
+        if not (header := file.peek(HEADER_BYTES)[:HEADER_BYTES]):
+            raise DigitpadError("the file is empty")
+        with _picture_errors(path):
+            pages = _decoders(file, header)
+        yield pages
 
 
 def _decoders(file: BinaryIO, header: bytes) -> list[_Decoder]:

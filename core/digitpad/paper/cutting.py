@@ -15,6 +15,7 @@ from digitpad.paper.pyramid import Pyramid
 from digitpad.paper.vocabulary import AFTER, BLANK
 
 SPARE = 0.1  # heights: how far a digit's ink may reach beyond the finder's box
+SLIVER = 0.2  # of all the ink there
 FINE = 2  # a digit's ink is enlarged so, for its frame's sake
 END_MARGIN, SIGN_MARGIN = 0.2, 0.9  # heights, at the ends of the recognizer's crop
 ALONE_MARGIN = 1.5  # the same for the only number on a page, which has no neighbour to take in
@@ -60,13 +61,22 @@ def cut_digit(chain: Chain, bounds: Bounds) -> Cutting:
         mask[:] = 1
     detail *= np.sign((detail**3 * mask).sum()) * np.minimum(2 * mask, 1)  # dark ink, or light
     fine = cv2.resize(detail, None, fx=FINE, fy=FINE, interpolation=cv2.INTER_CUBIC)
-    ink = fine.clip(0, 255).astype(np.uint8)
+    ink = _without_slivers(fine.clip(0, 255).astype(np.uint8))
     x, y, width, height = cv2.boundingRect((ink > EDGE * ink.max()).view(np.uint8))
     if height > FINE * view.zoom * bounds.height / 2:
         corners = np.array([[x, y], [x + width, y + height]]) / FINE
         corners = np.add(corners, (columns.start, rows.start)) / view.zoom
         bounds = Bounds(*np.add(corners, (view.left, view.top)).ravel().tolist())
     return Cutting(frame_ink(ink), bounds)
+
+
+def _without_slivers(ink: Raster) -> Raster:
+    """Small marks that run off the side belong to the neighbours."""
+    faint = (ink > EDGE / 2 * ink.max()).view(np.uint8)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(faint)
+    left, _, width, _, area = stats.T
+    is_at_side = (left == 0) | (left + width == ink.shape[1])
+    return np.where((is_at_side & (area < SLIVER * faint.sum()))[labels.astype(int)], 0, ink)
 
 
 def crop_number(page: Pyramid, chain: Chain, style: Style, is_alone: bool) -> Raster:

@@ -114,7 +114,7 @@ class Forgotten:
     def message(self) -> str:
         done = f"{_counted(self.samples, 'sample')} erased"
         done += f", and {_counted(len(self.deleted), 'model')} deleted." if self.deleted else "."
-        sentences = [done if self.unchecked else f"No ink of yours is left: {done}"]
+        sentences = [done if self.unchecked else f"No sample of yours is left: {done}"]
         if names := ", ".join(f"“{entry.name}”" for entry in self.kept):
             sentences.append(f"What was learned from your writing is still in {names}.")
         if files := ", ".join(entry.path.name for entry in self.unchecked):

@@ -13,11 +13,11 @@ from digitpad.base.errors import DigitpadError
 from digitpad.base.progress import Progress
 from digitpad.ink.failures import Failure
 from digitpad.ink.framing import SIZE
-from digitpad.ink.pictures import Page
+from digitpad.ink.pictures import Page, open_page
 from digitpad.ink.strokes import Box
 from digitpad.paper.forms import making
 from digitpad.paper.forms.form import Field, Form
-from digitpad.paper.sheets import areas, boxes, editing, merging, paging, sources
+from digitpad.paper.sheets import areas, boxes, editing, merging, sources
 from digitpad.paper.sheets.areas import Read
 from digitpad.paper.sheets.editing import Edit
 from digitpad.paper.sheets.export import Exported, as_tabs, export, plain_lines
@@ -106,7 +106,7 @@ class Pile(PilePages):
         old = self._sheet(key)
         path = sources.path_of(old.origin)
         origin = replace(sources.origin_of(path), page=old.origin.page)
-        picture = paging.open_page(path, origin.page)
+        picture = open_page(path, origin.page)
         fresh = replace(scan(picture, read, self.form), file=old.file, origin=origin)
         self._previews.save(origin, encode_preview(picture))
         return self._replace(key, fresh)

@@ -15,8 +15,8 @@ from digitpad.base.errors import DigitpadError
 from digitpad.base.progress import Note, Progress
 from digitpad.ink.failures import Failure
 from digitpad.ink.folders import list_files, passed_over_note
-from digitpad.ink.pictures import Page
-from digitpad.paper.sheets import boxes, paging, sources
+from digitpad.ink.pictures import Page, count_pages, open_page
+from digitpad.paper.sheets import boxes, sources
 from digitpad.paper.sheets.areas import Read
 from digitpad.paper.sheets.scanning import scan, scan_files
 from digitpad.paper.sheets.sheet import Origin, Sheet, Spot, as_text
@@ -62,7 +62,7 @@ class PilePages(PileFile):
         path, png = self._previews.folder / f"pasted-{os.urandom(6).hex()}.png", io.BytesIO()
         page.preview().save(png, "PNG", compress_level=1)
         self._previews.write(path, png.getvalue())
-        stored = paging.open_page(path, 0)
+        stored = open_page(path, 0)
         sheet = scan(stored, read, self.form)
         sheet = replace(sheet, file=as_text(page.source), origin=sources.origin_of(path))
         with self._lock:
@@ -94,7 +94,7 @@ class PilePages(PileFile):
     def _original(self, sheet: Sheet) -> Page:
         """The page as it was read, unturned: from its file, or else from its preview."""
         if not (change := sources.change_since(sheet.origin)):
-            return paging.open_page(sources.path_of(sheet.origin), sheet.origin.page)
+            return open_page(sources.path_of(sheet.origin), sheet.origin.page)
         if not (preview := self._previews.load(sheet.origin)):
             raise DigitpadError(change.partition(". Its")[0])
         width, height = boxes.turned_size(sheet.size, sheet.rotation)
@@ -108,7 +108,7 @@ class PilePages(PileFile):
             ]
             self._store({}, replace(self._header, failures=tuple(failures)))
         here = {(info.origin.path, info.origin.page) for info in self.pages}
-        pages = sum(paging.count_pages(file) if isinstance(file, Path) else 1 for file in files)
+        pages = sum(count_pages(file) if isinstance(file, Path) else 1 for file in files)
         listed = {path_key(file) for file in files if isinstance(file, Path)}
         done = sum(path in listed for path, _ in here)
 

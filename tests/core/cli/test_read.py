@@ -79,7 +79,7 @@ def test_csv_keeps_names_and_numbers_as_a_spreadsheet_should_show_them(digitpad)
         ("'=1+1.png", "27", "sure", ""),
         ('a, "b".png', "'007", "sure", ""),
         ("c.png", "0", "sure", ""),
-        ("d.png", "2?5\n3", "not_a_digit", ""),
+        ("d.png", "'2.5\n3", "sure", ""),
         ("gone.png", "", "", "No such file or directory"),
     ]
 

@@ -67,7 +67,7 @@ FORMS = {
 def assert_same_reading(found, expected, scale=1):
     assert found.text == expected.text == TEXT
     boxes = [[digit.box for digit in reading.digits] for reading in (found, expected)]
-    assert np.allclose(np.divide(boxes[0], scale), boxes[1], atol=10)  # two of the finder's pixels
+    assert np.allclose(np.divide(boxes[0], scale), boxes[1], atol=7)  # the finder's pixel is 5
 
 
 @pytest.mark.parametrize("name", FORMS)

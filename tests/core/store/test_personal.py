@@ -192,7 +192,7 @@ def test_a_model_that_cannot_be_opened_is_named_and_checked_once_it_can(
     content = path.read_bytes()
     path.write_bytes(content[:-100])
     _, out, err = digitpad("forget", "--delete-models")
-    assert "1.safetensors could not be checked" in out and "No ink of yours is left" not in out
+    assert "1.safetensors could not be checked" in out and "No sample of yours is left" not in out
     assert "forget --delete-unchecked" in err and path.exists()
     path.write_bytes(content)
     assert "1 model deleted" in digitpad("forget", "--delete-models")[1]

@@ -11,7 +11,7 @@ from digitpad.base.errors import DigitpadError
 from digitpad.ink.failures import Failure, InputError, input_errors
 from digitpad.ink.folders import list_files, passed_over_note
 from digitpad.ink.inkfile import is_ink_file
-from digitpad.ink.pictures import PICTURE_SUFFIXES, Page
+from digitpad.ink.pictures import PICTURE_SUFFIXES, Page, count_pages, open_page
 from digitpad.paper.batching import MAX_READERS
 from digitpad.paper.forms.filling import filled
 from digitpad.paper.forms.form import Form
@@ -20,7 +20,6 @@ from digitpad.paper.forms.rules import with_problems
 from digitpad.paper.sheets.amounts import settled
 from digitpad.paper.sheets.areas import Read, upright
 from digitpad.paper.sheets.building import sheet_of
-from digitpad.paper.sheets.paging import count_pages, open_page
 from digitpad.paper.sheets.sheet import Origin, Sheet, as_text
 from digitpad.paper.sheets.sources import origin_of
 

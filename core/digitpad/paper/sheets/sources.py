@@ -6,7 +6,7 @@ from pathlib import Path
 
 from digitpad.base.errors import DigitpadError
 from digitpad.ink.failures import input_errors
-from digitpad.paper.sheets.paging import count_pages
+from digitpad.ink.pictures import count_pages
 from digitpad.paper.sheets.sheet import Origin, as_text
 
 
