@@ -12,7 +12,7 @@ type Pair = tuple[Character, Character]
 type Logits = NDArray[np.float64]  # for each pair, that its digits are of one number
 
 # Lengths are in digit heights.
-WIDE = 0.3  # a narrower gap has no room for a wall
+WIDE = 0.2  # a narrower gap has no room for a wall
 SAME_COLUMN = 0.45  # how far gaps that stand above one another may stray
 SUREST = 5.0  # a logit: no gap has a greater say about its likes
 FIELD_SAY, COLUMN_SAY = 3.0, 1.0  # logits: what a field's wall counts for, and a column's
@@ -35,7 +35,7 @@ def in_context(view: View, pairs: list[Pair], logits: Logits, is_whole_page: boo
         walls = np.array([_wall_between(view, *pairs[index], across, down) for index in wide])
         logits[wide] = _by_column(
             [pairs[i] for i in wide],
-            logits[wide] + np.where(walls > 0, FIELD_SAY, COLUMN_SAY) * walls,
+            logits[wide] + walls,
         )
     words = np.isin(view.kinds, (Kind.WRITTEN_WORDS, Kind.PRINTED_WORDS)).sum()
     if is_whole_page and words < 0.1 * np.count_nonzero(view.kinds):
@@ -46,8 +46,8 @@ def in_context(view: View, pairs: list[Pair], logits: Logits, is_whole_page: boo
 
 def _wall_between(
     view: View, a: Character, b: Character, across: list[Rule], down: list[Rule]
-) -> int:
-    """1 for the wall between two boxes of one field, -1 for that between two columns, or else 0."""
+) -> float:
+    """A logit: above 0 for a wall between two boxes of one field, and below between columns."""
     y, x, unit = (a.y + b.y) / 2, (a.x + b.x) / 2, DIGIT_HEIGHT / view.zoom
     near = (
         r
@@ -73,10 +73,12 @@ def _wall_between(
         left < c.x < right and abs(c.y - y) < height / 2 and c.presence > 0.5
         for c in view.characters
     )
+    if digits > 3:
+        return -FIELD_SAY  # cells with whole numbers in them
     if widest > min(BOX * unit, BOX_SHAPE * height) or digits > 2:
         return 0
     if wall.length > max(outer.length, other.length) + height / 2:
-        return -1  # it runs on up through the headings, where its neighbours stop
+        return -COLUMN_SAY  # it runs on up through the headings, where its neighbours stop
     # Columns have headings, or a puzzle's printed digits, beside their wall. Boxes do not.
     levels = np.arange(*wall.span, view.cell)
     places = wall.at(levels)[:, None] + np.arange(-0.7 * widest, 0.7 * widest, view.cell)
@@ -88,7 +90,7 @@ def _wall_between(
     is_labelled = all(
         (side > Kind.WRITTEN_NUMBER).sum() > 3 for side in np.array_split(beside, 2, axis=1)
     )
-    return -1 if is_labelled and wall.length > 1.5 * height else 1
+    return -COLUMN_SAY if is_labelled and wall.length > 1.5 * height else FIELD_SAY
 
 
 def _by_column(pairs: list[Pair], logits: Logits) -> Logits:
@@ -123,7 +125,7 @@ def _evenly_spaced(view: View, pairs: list[Pair], clear: list[int]) -> list[int]
 def _is_bare(view: View, a: Character, b: Character) -> bool:
     """Whether nothing stands between two digits: no sign, no operator and no line."""
 
-    def ink(bounds: Bounds) -> int:
+    def ink(bounds: Bounds) -> float:
         pixels = view.pixels[view.within(bounds, stride=1)].sum(axis=2, dtype=int)
         return int(np.abs(pixels - 3 * BLANK).max(initial=0))
 

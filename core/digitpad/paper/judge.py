@@ -23,6 +23,7 @@ MLP_FLOOR, OCR_FLOOR = 0.01, 1e-7  # each can be wholly wrong, on a bad frame or
 SPECKS = 0.2  # a dot before a number is dirt more often than the generated pages have it
 MISSED = 0.01  # the chance of a given digit where the finder saw none,
 EXPECTED = 0.03  # and what it adds if the finder is sure that one should be there
+CROWDED = 6.0  # times that, between digits that overlap, where one more can hide
 WORTH_TRYING = 2e-4  # an option that neither the finder nor the recognizer gives this is left out
 DIGITS = "0123456789"
 
@@ -106,8 +107,9 @@ def _slots(chain: Chain, mlp: NDArray[np.floating]) -> list[Slot]:
         slots.append(_digit(one, row, index))
         for other in characters[index + 1 : index + 2]:
             signs = (one.after[1:] * other.before[1 : len(AFTER)]) ** SIGN_WEIGHT + 1e-6
-            has_room = other.bounds.left - one.bounds.right > 0.3 * chain.height
-            slots += [_gap(index + 0.5, 0.1 * has_room), _slot(("", *".,/:"), signs, index + 0.5)]
+            room = (other.bounds.left - one.bounds.right) / chain.height
+            expected = CROWDED if room < 0 else 0.1 * (room > 0.3)
+            slots += [_gap(index + 0.5, expected), _slot(("", *".,/:"), signs, index + 0.5)]
     return [*slots, _gap(len(characters) - 0.5, chain.missing[1])]
 
 

@@ -57,7 +57,10 @@ def _neighbours(characters: list[Character]) -> Iterator[tuple[int, int]]:
         ).tolist():
             other = characters[right]
             height = max(one.height, other.height)
-            run, drift = (other.x - one.x) / height, abs(other.y - one.y - one.step[1]) / height
+            rise = one.step[1] * min(
+                max((other.x - one.x) / max(one.step[0], 0.5 * height), 1), 1.8
+            )
+            run, drift = (other.x - one.x) / height, abs(other.y - one.y - rise) / height
             if run < REACH and drift < DRIFT:
                 pairs.append((run + drift, left, right))
     lefts, rights = set(), set()

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 
+import cv2
+import numpy as np
+
 from digitpad.base.errors import DigitpadError
 from digitpad.ink.glyph import Glyph
 from digitpad.ink.layout.grouping import Scorer
@@ -16,16 +19,39 @@ from digitpad.paper.reading import Cell, Digit, Number, Reading, Table, Word
 from digitpad.paper.rows import Token, in_rows, page_slope
 from digitpad.paper.survey import Survey, survey
 from digitpad.paper.tables import Cells, Place, find_tables
-from digitpad.paper.words import chains_in, read_runs, read_whole
+from digitpad.paper.words import TIGHT, chains_in, read_runs, read_whole
 
 SURE = 0.95  # the confidence from which a number is sure
 ODD_SIZE = 0.85  # writing of another size than the rest must be this likely to be a number
+DOUBTFUL, PAPER = 0.5, 60  # a confidence; the percentile of a crop's shades that is its paper
 MAX_MARKS = 40_000  # five times what a page of the smallest legible handwriting holds
 TOO_SMALL = "some writing is too small to read"
 
 
 def read_page(page: Page, scorer: Scorer) -> Reading:
-    seen = survey(page.pixels, page.rotation)
+    """Ink that meets the edge of a small crop can pass for a rule, so in doubt it gets a margin."""
+
+    def confidence(reading: Reading) -> float:
+        return min((number.confidence for number in reading.numbers), default=0)
+
+    reading = _read(page, scorer, margin=0)
+    has_words = any(len(word.text) > 2 for word in reading.words)
+    if max(page.pixels.shape) > TIGHT or has_words or confidence(reading) > DOUBTFUL:
+        return reading
+    return max(reading, _read(page, scorer, margin=len(page.pixels) // 3), key=confidence)
+
+
+def _read(page: Page, scorer: Scorer, margin: int) -> Reading:
+    pixels = page.pixels
+    if margin:
+        paper = np.atleast_1d(np.percentile(pixels, PAPER, axis=(0, 1))).tolist()
+        pixels = np.asarray(
+            cv2.copyMakeBorder(
+                pixels, margin, margin, margin, margin, cv2.BORDER_CONSTANT, value=paper
+            ),
+            np.uint8,
+        )
+    seen = survey(pixels, page.rotation)
     upright = seen.page
     found, words = _writing(seen, scorer)
     numbers = {_token(number): number for number in found}
@@ -34,7 +60,9 @@ def read_page(page: Page, scorer: Scorer) -> Reading:
     tables = find_tables(tokens, find_grids(seen.views[0]), slope)
 
     def box(bounds: Bounds) -> Box:
-        return page.own_box(upright.unturned(bounds))
+        x, y, width, height = upright.unturned(bounds)
+        corners = np.subtract((x, y, x + width, y + height), margin)
+        return page.own_box(Bounds(*corners.clip(0, page.pixels.shape[1::-1] * 2).tolist()).box)
 
     only_print = all(token.printed for token in tokens)
     read: dict[Token, Number | Word] = {}

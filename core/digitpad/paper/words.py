@@ -26,7 +26,7 @@ ALONE = re.compile(rf"(?<=^\(){_NUMBER}(?=\)$)|^{_NUMBER}(?=[.)]?$)")
 AMONG_WORDS = re.compile(rf"(?<![^\s=(]){_NUMBER}((?= ?[^\W\d]{{1,3}}\b)|(?<=[0-9.,/:]{{3}})\b)")
 BEFORE_A_UNIT = re.compile(r"\b[OoSs](?= ?(cm|mm|km|kg|mg|m[lLAV]|k?Hz)\b)")  # as in Scm
 SMALL = 12  # pixels in a view: a crisp number that is lower than the handwriting is print
-TIGHT = 200  # pixels: a smaller picture in which nothing is found may be all one number
+TIGHT = 260  # pixels: a smaller picture in which nothing is found may be all one number
 
 
 @dataclass(frozen=True)
