@@ -130,7 +130,7 @@ def _glances(page: Pyramid) -> list[View]:
 
 def _closer_glances(page: Pyramid, glance: View) -> Iterator[View]:
     """At each cluster of small marks that the glance takes for nothing: fine writing can be one."""
-    detail = cv2.absdiff(cv2.cvtColor(glance.pixels, cv2.COLOR_RGB2GRAY), BLANK)
+    detail = np.abs(cv2.cvtColor(glance.pixels, cv2.COLOR_RGB2GRAY).astype(np.int16) - BLANK)
     *_, boxes, middles = cv2.connectedComponentsWithStats((detail > INK).view(np.uint8))
     known = (glance.kinds != Kind.PAPER) | (glance.maps[Maps.RULES].max(axis=0) > 0)
     columns, rows = (middles[1:] / STRIDE).astype(int).T
