@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -16,6 +17,7 @@ type Values = NDArray[np.float64]
 
 # Lengths are in the digit heights of the view.
 ON_A_LINE = -0.6  # the logit from which a cell of the maps is
+DRAWN = 0.45  # the mean logit of a real table's lines is higher
 SHORTEST = 0.9
 SLACK = 0.5  # how far short of another a line may stop, and still meet it
 SAME_LINE = 0.45  # pieces that are nearer side by side are one line
@@ -30,6 +32,7 @@ class Rule:
     along: Values
     aside: Values
     unit: float
+    strength: float = 0.0  # the maps' mean logit along a piece
     guide: float | None = None  # a long neighbour's slope, since a short line's own is too rough
 
     @cached_property
@@ -135,12 +138,19 @@ def find_grids(view: View) -> list[Grid]:
     )
     grids = [
         Grid(
-            _merged([across[i] for i in np.flatnonzero(rows)]),
-            _merged([down[i] for i in np.flatnonzero(columns)]),
+            _merged(list(compress(across, rows))),
+            _merged(list(compress(down, columns))),
         )
         for rows, columns in _connected(meets)
+        if _is_drawn([*compress(across, rows), *compress(down, columns)])
     ]
     return sorted(grids, key=lambda grid: -grid.bounds.width * grid.bounds.height)
+
+
+def _is_drawn(pieces: list[Rule]) -> bool:
+    """Squared paper shows on the maps here and there, but only faintly."""
+    weights = [len(piece.along) for piece in pieces]
+    return bool(np.average([piece.strength for piece in pieces], weights=weights) > DRAWN)
 
 
 def find_rules(view: View) -> tuple[list[Rule], list[Rule]]:
@@ -155,7 +165,9 @@ def _rules(view: View, axis: int, unit: float) -> list[Rule]:
     for rows, columns in patches(np.asarray(mask)):
         along, aside = view.on_page(columns, rows)[:: -1 if axis else 1]
         if np.ptp(along) > SHORTEST * unit:
-            rules.append(Rule(along, aside, unit))
+            rules.append(
+                Rule(along, aside, unit, float(view.maps[Maps.RULES][axis, rows, columns].mean()))
+            )
     return rules if len(rules) <= MAX_LINES else []
 
 

@@ -27,7 +27,8 @@ def without_twins(characters: list[Character]) -> list[Character]:
     characters = sorted(characters, key=lambda character: character.y)
     ys, dropped = np.array([character.y for character in characters]), set()
     for one in characters:
-        start, end = np.searchsorted(ys, (one.y - 0.45 * one.height, one.y + 0.45 * one.height))
+        rise = one.height * (0.45 if one.presence > 0.3 else 0.65)  # a faint peak is more often one
+        start, end = np.searchsorted(ys, (one.y - rise, one.y + rise))
         for other in characters[start:end]:
             reach = max(TWINS * min(one.height, other.height), 0.3 * min(one.width, other.width))
             if abs(other.x - one.x) < reach and other.presence > one.presence:

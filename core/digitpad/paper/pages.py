@@ -71,7 +71,7 @@ def _read(page: Page, scorer: Scorer, margin: int) -> Reading:
         before = "\n"
         for token in row:
             if not token.is_number:
-                read[token] = Word(token.text, box(token.bounds))
+                read[token] = Word(token.text, box(token.bounds), token.printed)
                 continue
             is_in_text = only_print or not token.printed
             read[token] = number = _number(

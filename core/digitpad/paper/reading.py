@@ -92,6 +92,7 @@ class Word:
 
     text: str
     box: Box
+    printed: bool = True
 
 
 @dataclass(frozen=True)

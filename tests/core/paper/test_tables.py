@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from pages import Paper
 
@@ -52,6 +52,20 @@ def test_a_table_without_a_border_keeps_its_outer_cells(recognizer):
     for y in YS[1:-1]:
         paper.line((XS[0], y), (XS[-1], y))
     assert recognizer.read(paper.image).tables[0].cells == [HEADINGS, *ROWS]
+
+
+def test_squared_paper_does_not_break_a_table_up(recognizer):
+    paper, rows = (
+        Paper(640, 330),
+        [["375", "6,56"], ["400", "6,37"], ["420", "6,28"], ["430", "6,20"]],
+    )
+    for at in range(10, 640, 36):
+        ImageDraw.Draw(paper.image).line(
+            [(at, 330), (at, 0), (0, 0), (0, at), (640, at)], "#c4c4dc"
+        )
+    for y, row in zip(range(48, 330, 72), rows, strict=True):
+        paper.write(row[0], 50, y, 32).write(row[1], 340, y, 32)
+    assert [table.cells for table in recognizer.read(paper.image).tables] == [rows]
 
 
 def test_chinese_headings_fill_their_cells(recognizer):

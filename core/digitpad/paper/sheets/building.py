@@ -17,6 +17,7 @@ UNCLEAR = "The writing is unclear."
 SEVERAL = "There is more than one number here."
 UNREAD = "There is ink here, but no number was read."
 NO_NUMBER = "This was read as words, where a number is expected."
+WRITTEN_WORDS = "Handwritten words and letters are often misread."
 LABEL_REACH = 8  # heights: words further than this to a number's left do not name it
 CELL_EDGE = 0.22  # of a cell's shorter side: the rim where its rules may run
 INK_CONTRAST = 0.2  # ink differs from the paper by this share of the paper's brightness
@@ -83,7 +84,9 @@ def _cell_value(cell: Cell) -> Value:
     written = [number for number in numbers if not number.printed]
     if not written and len(numbers) < max(len(cell.contents), 1):
         box = boxes.around([item.box for item in cell.contents] or [cell.box])
-        return Value(cell.text, box, cell.box, is_label=bool(cell.text))
+        value = Value(cell.text, box, cell.box, is_label=bool(cell.text))
+        is_written = not all(item.printed for item in cell.contents)
+        return replace(value, doubt=WRITTEN_WORDS, confidence=0) if is_written else value
     numbers = written or numbers
     digits = _digits(numbers)
     if len(digits) != sum(map(str.isdigit, cell.text)):  # a number with a box for each digit

@@ -1,6 +1,7 @@
 """How sheets are laid out for a spreadsheet, whether as a workbook, as CSV or with tabs."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -12,6 +13,7 @@ from digitpad.ink.failures import Failure
 from digitpad.paper.sheets.sheet import LOOSE, Row, Sheet, State, Value, as_text
 
 NUMBER_HEADINGS = ("File", "Page", "Table", "Row", "Column", "Value", "Confidence", "State", "Flag")
+_ID = re.compile(r"0\d{3,}")  # a shorter one, such as 08, may well be a mark
 
 
 class Entry(NamedTuple):
@@ -66,6 +68,8 @@ def lay_out(results: Iterable[Sheet | Failure], fields: list[str] | None = None)
             if is_loose or not (fields and sheet.is_form):
                 caption = "numbers outside tables" if is_loose else f"table {number}"
                 tables.append((f"{sheet.source}, {caption}", _table_lines(rows)))
+    for lines in layout.form, *(lines for _, lines in tables):
+        _keep_ids_as_text(lines)
     folder = _shared_folder([line[0] for line in (*layout.form[1:], *layout.numbers)])
     for line in (*layout.form[1:], *layout.numbers):
         line[0] = Entry(str(line[0].content).removeprefix(folder))
@@ -75,6 +79,20 @@ def lay_out(results: Iterable[Sheet | Failure], fields: list[str] | None = None)
             layout.tables += [[], _headings(caption)] if layout.tables else [_headings(caption)]
         layout.tables += lines
     return layout
+
+
+def _keep_ids_as_text(lines: Lines) -> None:
+    """Where 07616 must be text, so must 41041 below it, or the column would not sort or match."""
+    ids = {
+        (column, len(entry.content))
+        for line in lines
+        for column, entry in enumerate(line)
+        if isinstance(entry.content, str) and _ID.fullmatch(entry.content)
+    }
+    for line in lines:
+        for column, entry in enumerate(line):
+            if (text := str(entry.content)).isdigit() and (column, len(text)) in ids:
+                line[column] = entry._replace(content=text)
 
 
 def _shared_folder(files: list[Entry]) -> str:

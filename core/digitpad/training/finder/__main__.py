@@ -16,7 +16,7 @@ from digitpad.model.onnx_export import ONNX
 from digitpad.training.finder.loop import export_finder, train_finder
 from digitpad.training.finder.network import Finder
 
-STEPS = 35_000  # as many as the shipped finder took
+STEPS = 30_000  # about as many as the shipped finder took
 REPORT_EVERY = 500
 
 

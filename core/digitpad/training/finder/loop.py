@@ -22,9 +22,9 @@ BATCH, FRESH = (
     2,
 )  # tiles in a step, and how many of them are new: making one costs as much as a look at it
 POOL = 6000  # recent tiles, from which the rest of a batch is drawn
-RATE, MOMENTUM, WEIGHT_DECAY = 0.012, 0.93, 0.01  # of the hidden layers, under Muon
-OUTER_RATE = 0.003  # of the rest, under Adam
-WARM_UP, COOL_DOWN = 100, 0.6  # steps; the share of the run over which the rates fall to zero
+RATE, MOMENTUM, WEIGHT_DECAY = 0.007, 0.93, 0.01  # of the hidden layers, under Muon
+OUTER_RATE = 0.002  # of the rest, under Adam
+WARM_UP, COOL_DOWN = 100, 0.8  # steps; the share of the run over which the rates fall to zero
 
 
 # Pages differ so much that a batch of eight gives noisy statistics. So batch normalization only

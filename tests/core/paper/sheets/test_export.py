@@ -45,6 +45,12 @@ def test_a_comma_is_decided_by_its_column_before_its_page(tmp_path):
     assert book["Tables"]["A1"].value == 1.2
 
 
+def test_a_column_of_ids_is_all_text_but_one_of_marks_is_not(tmp_path):
+    export([sheet_with([["07616", "08"], ["41041", "12"]])], tmp_path / "a.xlsx")
+    rows = openpyxl.load_workbook(tmp_path / "a.xlsx").worksheets[0].values
+    assert list(rows) == [("07616", "08"), ("41041", 12)]
+
+
 def test_an_ambiguous_comma_is_a_doubt(tmp_path):
     book, exported = workbook(tmp_path, sheet_with([["1,200", "7"]]))
     assert exported.doubts == 1
