@@ -194,7 +194,8 @@ def _with_other_sizes(page: Pyramid, first: View, glances: list[View]) -> Survey
     columns = ((writing.x - first.left) / first.cell).astype(int).clip(0, first.kinds.shape[1] - 1)
     kinds, misfit = first.kinds[rows, columns], np.abs(first.maps[Maps.HEIGHT, rows, columns])
     waiting &= (kinds == Kind.PAPER) | ((misfit > SUITED) & (kinds <= Kind.WRITTEN_WORDS))
-    too_small = waiting & (writing.heights < log(SMALLEST))
+    # What shows only when it is enlarged cannot be told from print.
+    too_small = (waiting | (writing.sizes > 9)) & (writing.heights < log(SMALLEST))
     waiting &= ~too_small & (np.abs(writing.heights + log(first.zoom / DIGIT_HEIGHT)) > SUITED)
     budget = LARGEST_VIEW
     while waiting.any() and len(views) <= MORE_VIEWS:
