@@ -11,7 +11,7 @@ run: .venv/installed | system-packages
 	$(BIN)/digitpad-gui
 
 test: .venv/installed-dev | system-packages
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -9,6 +10,11 @@ from digitpad.cli import main
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # for the tests that import onnxruntime themselves
+# Many tests start a Python. Without a cache of bytecode, each would compile torch or NumPy anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+if "PYTEST_XDIST_WORKER" in os.environ:  # every core has a worker already
+    os.environ["OMP_NUM_THREADS"] = "1"
 share_cores_politely()
 settings.register_profile(
     "seeded",
