@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
 
+from digitpad.explain.neurons import Neuron, without
 from digitpad.ink.framing import frame_strokes
 from digitpad.ink.glyph import Glyph
 from digitpad.ink.numbers import whole_glyphs
 from digitpad.ink.pointing import box_at, middle
 from digitpad.model.verdicts import Verdict
 from digitpad.paper.reading import Digit, Number, Reading
+from digitpad.recognizer import Recognizer
 from digitpad_gui.state.ink import InkState, Mode
 from digitpad_gui.state.model import ModelInUse
 from digitpad_gui.state.pad_strokes import PAD_HEIGHT
@@ -20,11 +22,12 @@ from digitpad_gui.state.pad_strokes import PAD_HEIGHT
 
 @dataclass(frozen=True)
 class Switches:
-    """The steps before the network, which a lesson can turn off to watch the answer break."""
+    """What a lesson can turn off to see the answer break: steps before the network, and neurons."""
 
     scale: bool = True
     centre: bool = True
     normalize: bool = True
+    silenced: frozenset[Neuron] = frozenset()
 
 
 class ReadingState(QObject):
@@ -40,6 +43,8 @@ class ReadingState(QObject):
         self.selected = 0
         self._glyphs: list[Glyph] = []  # the same ink, properly framed
         self._numbers = model.recognizer.number_reader()
+        self.switched = model.recognizer  # the model, less the neurons that are switched off
+        self._network = model.id, model.card.recipe.sizes  # whose neurons those are
         ink.changed.connect(self._read)
         ink.pointed.connect(self._reselect)
         model.changed.connect(self._follow_model)
@@ -83,7 +88,9 @@ class ReadingState(QObject):
         return None if digit is self.digit and self._ink.is_writing else digit.verdict
 
     def set_switches(self, switches: Switches) -> None:
-        self.switches = switches
+        self.switches, self.switched = switches, self._model.recognizer
+        if switches.silenced:
+            self.switched = Recognizer(without(self.switched.model, switches.silenced))
         self._read()
         self.switches_changed.emit()
 
@@ -93,14 +100,16 @@ class ReadingState(QObject):
 
     def _follow_model(self) -> None:
         self._numbers = self._model.recognizer.number_reader()
-        self._read()
+        before, self._network = self._network, (self._model.id, self._model.card.recipe.sizes)
+        silenced = self.switches.silenced if before == self._network else frozenset()
+        self.set_switches(replace(self.switches, silenced=silenced))
 
     def _read(self) -> None:
         reading = self._read_as_it_is()
         self._glyphs = [digit.glyph for digit in reading.digits]
         if self.switches != Switches():
             glyphs = [self._under_switches(glyph) for glyph in self._glyphs]
-            digits = self._model.recognizer.classify(glyphs, normalized=self.switches.normalize)
+            digits = self.switched.classify(glyphs, normalized=self.switches.normalize)
             reading = Reading(reading.source, digits)
         self.current, self.selected = reading, self._nearest_to_focus()
         self.changed.emit()

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QFrame, QVBoxLayout
 
+from digitpad.base.language import trn
 from digitpad.model.verdicts import Verdict
 from digitpad_gui.base.spacing import GAP
 from digitpad_gui.state.model import ModelInUse
@@ -29,7 +30,7 @@ class ProbabilitiesPanel(QFrame):
         self.caption = controls.caption(CAPTIONS["cross-entropy"])
         self.restore = controls.button(
             "Switch on",
-            "Prepare the ink as the network expects it",
+            "Turn on all that a lesson has turned off",
             lambda: reading.set_switches(Switches()),
         )
         self.warning = Banner("warning", self.restore)
@@ -58,6 +59,8 @@ class ProbabilitiesPanel(QFrame):
     def _show_words(self) -> None:
         switches = self._reading.switches
         off = [word for switch, word in STEPS.items() if not getattr(switches, switch)]
+        if switches.silenced:
+            off.append(trn("{count} neuron", "{count:,} neurons", len(switches.silenced)))
         self.warning.say(f"Switched off: {', '.join(off)}." if off else "")
         loss = self._model.card.recipe.loss
         self.caption.setText(CAPTIONS[loss])
