@@ -5,7 +5,8 @@ import math
 import struct
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +15,9 @@ from numpy.typing import NDArray
 from digitpad.base.errors import DigitpadError, file_errors
 from digitpad.ink.framing import SIZE, Frames
 from digitpad.model.card import MNIST_TEST_SET
+from digitpad.model.class_names import DIGIT_NAMES, Names
 from digitpad.model.recipe import CLASSES
-from digitpad.store.samples import Sample
+from digitpad.store.samples import NO_STROKES, Sample
 from digitpad_assets import MNIST
 
 NOT_A_DIGIT = CLASSES  # the label of a generated letter or doodle; the network has no such output
@@ -26,27 +28,61 @@ _IDX_OF_BYTES = b"\0\0\x08"
 @dataclass(frozen=True, eq=False)
 class Examples:
     frames: Frames  # [n, 28, 28]
-    labels: NDArray[np.int64]  # [n]
+    labels: NDArray[np.int64]  # [n]: each is a digit, or a place in `class_names`
     name: str = ""
+    class_names: Names = ()  # none, for digits
+    strokes: NDArray[np.object_] | None = None  # [n], encoded as a `Sample`'s, if they are known
 
     @classmethod
-    def of(cls, samples: Iterable[Sample], name: str = "your samples") -> Examples:
-        pairs = [(sample.frame, sample.label) for sample in samples]
-        frames = np.array([frame for frame, _ in pairs], np.uint8).reshape(-1, SIZE, SIZE)
-        return cls(frames, np.array([label for _, label in pairs], np.int64), name)
+    def of(
+        cls, samples: Iterable[Sample], name: str = "your samples", class_names: Names = ()
+    ) -> Examples:
+        listed = list(samples)
+        return cls(
+            np.array([sample.frame for sample in listed], np.uint8).reshape(-1, SIZE, SIZE),
+            np.array([sample.label for sample in listed], np.int64),
+            name,
+            class_names,
+            np.array([sample.strokes_json for sample in listed], object),
+        )
 
     def __len__(self) -> int:
         return len(self.labels)
 
+    @property
+    def label_names(self) -> Names:
+        return self.class_names or DIGIT_NAMES
+
+    @property
+    def classes(self) -> int:
+        return len(self.label_names)
+
+    @property
+    def counts(self) -> NDArray[np.intp]:
+        """[classes]: how many examples each has."""
+        return np.bincount(self.labels, minlength=self.classes)
+
     def take(self, indices: slice | NDArray[np.integer] | NDArray[np.bool_]) -> Examples:
-        return Examples(self.frames[indices], self.labels[indices], self.name)
+        strokes = None if self.strokes is None else self.strokes[indices]
+        return replace(
+            self, frames=self.frames[indices], labels=self.labels[indices], strokes=strokes
+        )
+
+    def samples(self) -> list[Sample]:
+        strokes = repeat(NO_STROKES) if self.strokes is None else self.strokes
+        return list(map(Sample, self.labels.tolist(), self.frames, strokes, strict=False))
 
 
 def join(parts: Sequence[Examples], name: str = "") -> Examples:
+    """Examples of the same classes, one part after another."""
     frames = np.concatenate([np.empty((0, SIZE, SIZE), np.uint8), *(p.frames for p in parts)])
-    return Examples(
-        frames, np.concatenate([np.empty(0, np.int64), *(p.labels for p in parts)]), name
-    )
+    labels = np.concatenate([np.empty(0, np.int64), *(p.labels for p in parts)])
+    strokes = None
+    if any(part.strokes is not None for part in parts):
+        strokes = np.concatenate(
+            [np.full(len(p), NO_STROKES, object) if p.strokes is None else p.strokes for p in parts]
+        )
+    return Examples(frames, labels, name, parts[0].class_names if parts else (), strokes)
 
 
 @dataclass(frozen=True)

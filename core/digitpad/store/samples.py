@@ -28,6 +28,7 @@ from digitpad.model.checksums import Checksums, pack, unpack
 from digitpad.store.salvage import PAGE_BYTES, salvage_rows
 
 FORMAT = 1
+NO_STROKES = b"[]"
 SET_ASIDE = "samples.damaged"  # how the name of a file that was set aside begins
 _TABLE = """CREATE TABLE IF NOT EXISTS samples (
     id TEXT PRIMARY KEY,
@@ -53,7 +54,7 @@ class _DamagedError(DigitpadError):
 class Sample:
     label: int
     frame: Frames  # [28, 28]
-    strokes_json: bytes = b"[]"  # left encoded: a gallery or a run needs only the frame
+    strokes_json: bytes = NO_STROKES  # left encoded: a gallery or a run needs only the frame
 
     @classmethod
     def of(cls, ink: Glyph, label: int) -> Sample:
