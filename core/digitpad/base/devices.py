@@ -1,6 +1,7 @@
 """The names of the devices, which can be checked without loading torch."""
 
 from digitpad.base.errors import SettingError
+from digitpad.base.language import joined_names, tr
 
 GPUS = ("cuda", "mps")
 DEVICES = ("auto", "cpu", *GPUS)
@@ -8,4 +9,10 @@ DEVICES = ("auto", "cpu", *GPUS)
 
 def check_device(name: str) -> None:
     if name not in DEVICES:
-        raise SettingError(f"the device must be one of {', '.join(DEVICES)}, not {name!r}")
+        raise SettingError(
+            tr(
+                "the device must be one of {choices}, not {name!r}",
+                choices=joined_names(DEVICES),
+                name=name,
+            )
+        )

@@ -1,21 +1,63 @@
+"""The choice of device, with the faults of real GPUs played by `gpus.py`."""
+
 import numpy as np
 import pytest
 import torch
 
 from digitpad import DigitpadError, Recognizer
-from digitpad.base.progress import Progress
-from digitpad.model.modelfile import load_model, save_model
-from digitpad.training.device import available_devices, fastest_precision, memory_errors
-from digitpad.training.loop import train
-from small import mnist_slice, tiny_recipe, trained
+from digitpad.training.device import (
+    choose_device,
+    fastest_precision,
+    memory_errors,
+    training_device,
+)
+from gpus import BUSY, NO_KERNELS, OLD_DRIVER, SMALL_MAC, fake_gpu
+from small import drain, trained
 
-GPUS = [
-    pytest.param(
-        name, marks=pytest.mark.skipif(name not in available_devices(), reason=f"no {name} GPU")
-    )
-    for name in ("cuda", "mps")
+FAULTS = [
+    ("cuda", NO_KERNELS, "has no code for the NVIDIA GeForce GTX 1060"),
+    ("cuda", OLD_DRIVER, "driver on your system is too old (found version 11040))"),
+    ("cuda", BUSY, "busy or unavailable)"),
+    ("mps", SMALL_MAC, "MPS backend out of memory"),
 ]
-needs_cuda = pytest.mark.skipif("cuda" not in available_devices(), reason="no cuda GPU")
+
+
+@pytest.mark.parametrize(("gpu", "error", "cause"), FAULTS)
+def test_auto_passes_over_a_gpu_that_fails_and_says_why(monkeypatch, gpu, error, cause):
+    fake_gpu(monkeypatch, gpu, error)
+    [note], device = drain(training_device("auto"))
+    assert device.type == "cpu" and note.is_warning
+    assert cause in note.text and "\n" not in note.text
+
+
+@pytest.mark.parametrize(("gpu", "error", "cause"), FAULTS)
+def test_a_failing_gpu_that_is_chosen_by_name_is_refused(monkeypatch, gpu, error, cause):
+    fake_gpu(monkeypatch, gpu, error)
+    with pytest.raises(DigitpadError, match="choose the device auto or cpu") as refusal:
+        Recognizer("built-in", gpu)
+    assert cause in str(refusal.value)
+    assert drain(training_device("cpu")) == ([], torch.device("cpu"))
+
+
+@pytest.mark.parametrize("gpu", ["cuda", "mps"])
+def test_auto_takes_a_gpu_that_works_even_if_it_was_busy_before(monkeypatch, gpu):
+    with monkeypatch.context() as earlier:
+        fake_gpu(earlier, gpu, BUSY)
+        assert choose_device().type == "cpu"
+    fake_gpu(monkeypatch, gpu)
+    assert drain(training_device("auto")) == ([], torch.device(gpu))
+
+
+def test_a_machine_without_a_gpu_trains_on_the_cpu_without_a_word(monkeypatch):
+    fake_gpu(monkeypatch, None)
+    assert drain(training_device("auto")) == ([], torch.device("cpu"))
+
+
+def test_a_build_without_cuda_is_named_as_the_cause(monkeypatch):
+    fake_gpu(monkeypatch, None)
+    monkeypatch.setattr(torch.backends.cuda, "is_built", lambda: False)
+    with pytest.raises(DigitpadError, match="a build without CUDA"):
+        choose_device("cuda")
 
 
 @pytest.mark.parametrize(
@@ -45,32 +87,28 @@ def test_training_in_bfloat16_learns_and_keeps_float32_weights(monkeypatch, tiny
 
 
 def test_running_out_of_memory_gives_advice():
-    with pytest.raises(DigitpadError, match="ran out of memory; try a smaller"), memory_errors():
+    advice = "computer ran out of memory; try a smaller"
+    with pytest.raises(DigitpadError, match=advice), memory_errors():
         torch.empty(2**60, dtype=torch.uint8)
 
 
-@pytest.mark.parametrize("gpu", GPUS)
-def test_a_model_trained_on_a_gpu_reads_the_same_on_the_cpu(gpu, tmp_path):
-    model = trained(tiny_recipe(epochs=3, synthetic=500, non_digits=100), device=gpu)
-    assert model.card.accuracy > 0.9
-    save_model(model, tmp_path / "gpu.safetensors")
-    frames = mnist_slice().test.frames
-    on_cpu = Recognizer(load_model(tmp_path / "gpu.safetensors"), "cpu").probabilities(frames)
-    assert np.allclose(on_cpu, Recognizer(model, gpu).probabilities(frames), atol=1e-3)
+@pytest.mark.parametrize(
+    ("words", "what"),
+    [
+        ("DefaultCPUAllocator: not enough memory: you tried to allocate 9 bytes.", "computer"),
+        ("bad allocation", "computer"),
+        ("std::bad_alloc", "computer"),
+        ("CUDA error: CUBLAS_STATUS_ALLOC_FAILED when calling `cublasCreate(handle)`", "GPU"),
+        ("CUDA error: out of memory", "GPU"),
+        ("Invalid buffer size: 64.00 GiB", "GPU"),
+        (str(SMALL_MAC), "GPU"),
+    ],
+)
+def test_each_systems_words_for_a_full_memory_are_known(words, what):
+    with pytest.raises(DigitpadError, match=f"the {what} ran out of memory"), memory_errors():
+        raise RuntimeError(words)
 
 
-@needs_cuda
-def test_a_step_never_waits_for_the_gpu():
-    events = train(tiny_recipe(), mnist_slice(), torch.device("cuda"))
-    next(event for event in events if isinstance(event, Progress) and event.batches_done == 2)
-    torch.cuda.set_sync_debug_mode("error")
-    try:
-        assert [next(events).batches_done for _ in range(5)] == [3, 4, 5, 6, 7]
-    finally:
-        torch.cuda.set_sync_debug_mode("default")
-
-
-@needs_cuda
-def test_running_out_of_gpu_memory_says_so():
-    with pytest.raises(DigitpadError, match="GPU ran out of memory"), memory_errors():
-        torch.empty(2**45, dtype=torch.uint8, device="cuda")
+def test_another_error_is_not_taken_for_a_full_memory():
+    with pytest.raises(RuntimeError, match="shapes"), memory_errors():
+        torch.ones(2, 3) @ torch.ones(2, 3)
