@@ -9,6 +9,7 @@ from digitpad.base.threads import share_cores_politely
 from digitpad.cli import main
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["LANGUAGE"] = "en"  # whatever the machine's is
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # for the tests that import onnxruntime themselves
 # Many tests start a Python. Without a cache of bytecode, each would compile torch or NumPy anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

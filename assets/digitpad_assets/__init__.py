@@ -12,3 +12,8 @@ EXAMPLE_FORM = FOLDER / "example.digitpad-form"
 ICON = FOLDER / "icon.svg"
 CREDITS = FOLDER / "CREDITS.md"
 LANGUAGES = FOLDER / "languages"
+
+
+def credit_paragraphs() -> list[str]:
+    """Each is a message of the language catalogues."""
+    return [" ".join(part.split()) for part in CREDITS.read_text(encoding="utf-8").split("\n\n")]

@@ -1,15 +1,18 @@
 """`digitpad-gui`. It imports next to nothing itself, because the order of imports matters."""
 
-import argparse
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from digitpad.base import language
+from digitpad.base.arguments import Parser
+from digitpad.base.system_language import system_language
 from digitpad.base.threads import share_cores_politely
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(
+    language.use(system_language())
+    parser = Parser(
         prog="digitpad-gui",
         description="Draw a digit and watch a neural network read it.",
         epilog="The commands that need no window are under `digitpad --help`.",

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from digitpad.recognizer import Recognizer
 from digitpad.store.library import Library
 from digitpad.store.samples import SampleStore
+from digitpad_gui.base.input_method import PlainDigits
 from digitpad_gui.base.tasks import SerialQueue, Tasks
 from digitpad_gui.jobs.forgetting import Forgetter
 from digitpad_gui.jobs.importing import Importer
@@ -31,6 +32,7 @@ from digitpad_gui.panels.sheets.actions import SheetActions
 from digitpad_gui.panels.sheets.panel import SheetsPanel
 from digitpad_gui.panels.sheets.teaching import teach_value
 from digitpad_gui.panels.training.panel import TrainingPanel
+from digitpad_gui.shell.language_menu import LanguageMenu, speak_chosen_language
 from digitpad_gui.shell.menus import EditMenu, FileMenu, HelpMenu, ModelMenu, ViewMenu
 from digitpad_gui.shell.opener import Opener
 from digitpad_gui.shell.process import (
@@ -73,6 +75,7 @@ class Parts:
     file_menu: FileMenu
     edit_menu: EditMenu
     view_menu: ViewMenu
+    language_menu: LanguageMenu
     sheet_menu: SheetMenu
     model_menu: ModelMenu
     help_menu: HelpMenu
@@ -97,12 +100,15 @@ def run(files: list[Path]) -> int:
 
 
 def build() -> Parts:
+    language_trouble = speak_chosen_language()
     window, tasks, notices = Window(), Tasks(), Notices()
     sheets, draft = OpenSheets(), FormDraft()
     window.closing.connect(sheets.leaving)
     window.closing.connect(tasks.close)
     tasks.failed.connect(notices.complain)
     notices.posted.connect(window.notice_stack.add)
+    notices.say(language_trouble)
+    PlainDigits(window)
 
     # State. The active model opens in milliseconds, so there is never a window without one.
     storage = Storage(Library(), SampleStore(notices.complain))
@@ -151,6 +157,7 @@ def build() -> Parts:
     file_menu = FileMenu(window, opener, model, saver)
     edit_menu = EditMenu(window, ink, reading, sheets, draft, opener)
     view_menu = ViewMenu(window, ink, sheets, draft)
+    language_menu = LanguageMenu(window, view_menu.menu, notices)
     sheet_menu = SheetMenu(window, sheets, draft, piles, opener)
     model_menu = ModelMenu(window, library, file_menu)
     help_menu = HelpMenu(window, piles)
@@ -232,6 +239,7 @@ def build() -> Parts:
         file_menu,
         edit_menu,
         view_menu,
+        language_menu,
         sheet_menu,
         model_menu,
         help_menu,

@@ -6,7 +6,7 @@ import unicodedata
 # A line may break after a space or a wide character, but not just inside its punctuation.
 _WIDE = "\u2e80-\u9fff\uac00-\ud7af\uff00-\uff60"
 _OPENING, _CLOSING = "“（《", "”）》，。、；：？！…"  # noqa: RUF001
-_UNBROKEN = re.compile(f"[{_OPENING}]*(?:[{_WIDE}]|[^ {_WIDE}{_OPENING}]+|$)[{_CLOSING}]* *")
+_UNBROKEN = f"[{_OPENING}]*(?:[{_WIDE}]|[^ {_WIDE}{_OPENING}]+|$)[{_CLOSING}]* *"
 
 
 def width(text: str) -> int:
@@ -25,7 +25,7 @@ def padded(text: str, columns: int, *, right: bool = False) -> str:
 def wrapped(text: str, columns: int) -> list[str]:
     """Like `textwrap.wrap`, for text that may have no spaces to break at."""
     lines = [""]
-    for piece in _UNBROKEN.findall(" ".join(text.split())):
+    for piece in re.findall(_UNBROKEN, " ".join(text.split())):
         if lines[-1] and width((lines[-1] + piece).rstrip()) > columns:
             lines.append("")
         lines[-1] += piece

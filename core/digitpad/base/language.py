@@ -4,7 +4,7 @@ The English text is the key into a gettext catalogue, and what a catalogue lacks
 Everything is English until a program calls `use`, so the Python API speaks English.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -18,12 +18,21 @@ _catalogue: Catalogue | None = None
 def use(language: str) -> None:
     """Speak `language`, which is `ENGLISH` or the name of a catalogue, such as "zh_CN"."""
     global _catalogue
-    if language == ENGLISH:
-        _catalogue = None
-    else:
-        from digitpad.base.catalogue import load_catalogue
+    _catalogue = _load(language)
 
-        _catalogue = load_catalogue(language)
+
+def translator(language: str) -> Callable[[str], str]:
+    """Translates messages into a language that need not be the one in use."""
+    catalogue = _load(language)
+    return catalogue.translated if catalogue else str
+
+
+def _load(language: str) -> Catalogue | None:
+    if language == ENGLISH:
+        return None
+    from digitpad.base.catalogue import load_catalogue
+
+    return load_catalogue(language)
 
 
 def current() -> str:
@@ -65,3 +74,8 @@ def joined_sentences(*parts: str) -> str:
     for part in said[1:]:
         text = trc("two sentences in a row", "{first} {second}", first=text, second=part)
     return text
+
+
+def font_names() -> list[str]:
+    """The fonts that suit the language. Left to itself, a system may give Japanese shapes."""
+    return trc("fonts for this language, on any system, best first", "DejaVu Sans").split(", ")

@@ -1,6 +1,5 @@
 """The `digitpad` command. Each module adds one subcommand. Only training loads torch."""
 
-import argparse
 import io
 import os
 import sys
@@ -9,7 +8,10 @@ from collections.abc import Sequence
 
 from tqdm import tqdm
 
+from digitpad.base import language
+from digitpad.base.arguments import Parser
 from digitpad.base.errors import DigitpadError, SettingError
+from digitpad.base.system_language import system_language
 from digitpad.cli import compare, evaluate, export, forget, form, models, read, teach, train
 from digitpad.cli.common import FAILED, INTERRUPTED, WRONG_USAGE, complain
 from digitpad.store.library import Library
@@ -17,7 +19,10 @@ from digitpad.store.samples import SampleStore
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    language.use(system_language())
+    parser = Parser(
         prog="digitpad",
         description="Read handwritten digits, and train the network that reads them.",
         epilog="The window is `digitpad-gui`.",
@@ -28,8 +33,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.set_defaults(library=Library(), store=SampleStore(complain))
     options = parser.parse_args(arguments)
     tqdm.set_lock(threading.RLock())  # its own lock would start a second Python process
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         status = options.run(options)
         sys.stdout.flush()

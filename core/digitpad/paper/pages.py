@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr, tr_later
 from digitpad.ink.glyph import Glyph
 from digitpad.ink.layout.grouping import Scorer
 from digitpad.ink.layout.pieces import Bounds
@@ -25,7 +26,7 @@ SURE = 0.95  # the confidence from which a number is sure
 ODD_SIZE = 0.85  # writing of another size than the rest must be this likely to be a number
 DOUBTFUL, PAPER = 0.5, 60  # a confidence; the percentile of a crop's shades that is its paper
 MAX_MARKS = 40_000  # five times what a page of the smallest legible handwriting holds
-TOO_SMALL = "some writing is too small to read"
+TOO_SMALL = tr_later("some writing is too small to read")
 
 
 def read_page(page: Page, scorer: Scorer) -> Reading:
@@ -114,7 +115,13 @@ def _writing(seen: Survey, scorer: Scorer) -> tuple[list[JudgedNumber], list[Tok
     """The numbers and the words."""
     count = sum(len(view.characters) for view in seen.views)
     if count > MAX_MARKS:
-        raise DigitpadError(f"the page has {count:,} marks like digits; the limit is {MAX_MARKS:,}")
+        raise DigitpadError(
+            tr(
+                "the page has {count:,} marks like digits; the limit is {limit:,}",
+                count=count,
+                limit=MAX_MARKS,
+            )
+        )
     chains = find_chains(seen.views)
     numbers = [
         number

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
+from digitpad.base.language import tr, tr_later
 from digitpad.ink.glyph import Glyph
 from digitpad.ink.strokes import Box
 from digitpad.model.verdicts import Verdict
 
 RIVAL = 0.05  # the probability from which a second digit is worth naming
-SIGN_NAMES = {".": "a point", ",": "a comma", "-": "a minus"}
+SIGN_NAMES = {".": tr_later("a point"), ",": tr_later("a comma"), "-": tr_later("a minus")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +55,11 @@ class Digit:
     def summary(self) -> str:
         """The answer in words: "7", "7?", "4 or 9?", "a comma" or "not a digit"."""
         if self.glyph.sign:
-            return SIGN_NAMES.get(self.glyph.sign, self.glyph.sign)
+            return tr(SIGN_NAMES.get(self.glyph.sign, self.glyph.sign))
         if self.verdict is Verdict.NOT_A_DIGIT:
-            return "not a digit"
+            return tr("not a digit")
         sure = self.verdict is Verdict.SURE
-        return str(self.digit) if sure else " or ".join(map(str, self.candidates)) + "?"
+        return str(self.digit) if sure else tr(" or ").join(map(str, self.candidates)) + "?"
 
 
 @dataclass(frozen=True, eq=False)

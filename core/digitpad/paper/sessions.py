@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr
 from digitpad_assets import FINDER
 
 RECOGNIZER_FILE = "models/PP-OCRv6_rec_small.onnx"  # in the rapidocr package
@@ -27,7 +28,7 @@ def recognizer_session() -> Any:
     path = Path(package.origin).parent / RECOGNIZER_FILE if package and package.origin else None
     if path is None or not path.is_file():
         raise DigitpadError(
-            "reading pages needs PP-OCRv6 from rapidocr 3.10; install Digitpad again"
+            tr("reading pages needs PP-OCRv6 from rapidocr 3.10; install Digitpad again")
         )
     with _loading:
         return _session(path)

@@ -21,6 +21,7 @@ class Settings:
     format: int = FORMAT
     active_model: str = "built-in"
     window: dict[str, str] = field(default_factory=dict)  # the window's own keys, such as its size
+    language: str = "system"  # the window's; the commands always follow the system
 
 
 def settings_path() -> Path:

@@ -10,6 +10,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr
 from digitpad.base.progress import Progress
 from digitpad_gui.base.late_imports import import_torch
 
@@ -104,7 +105,9 @@ class Task(QObject):
 
 
 def describe_bug(error: BaseException) -> str:
-    return f"something unexpected went wrong ({type(error).__name__}: {error})"
+    return tr(
+        "something unexpected went wrong ({kind}: {error})", kind=type(error).__name__, error=error
+    )
 
 
 class Tasks(QObject):

@@ -2,6 +2,8 @@
 
 import html
 
+from digitpad.base.language import tr, trc
+
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -52,11 +54,18 @@ def capitalized(message: str) -> str:
     return message[:1].upper() + message[1:] if first.isalpha() else message
 
 
+def as_sentence(message: str) -> str:
+    """One of core's messages, with a capital and a full stop."""
+    return trc("a message as a sentence", "{message}.", message=capitalized(message))
+
+
 def duration(seconds: float) -> str:
     minutes, rest = divmod(max(round(seconds), 1), 60)
     if minutes >= 60:
-        return f"{minutes // 60} h {minutes % 60} min"
-    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+        return tr("{hours} h {minutes} min", hours=minutes // 60, minutes=minutes % 60)
+    if minutes:
+        return tr("{minutes} min {seconds} s", minutes=minutes, seconds=rest)
+    return tr("{seconds} s", seconds=rest)
 
 
 def short_percent(probability: float) -> str:

@@ -130,7 +130,7 @@ class ViewMenu(QObject):
     def __init__(self, window: Window, ink: InkState, sheets: OpenSheets, draft: FormDraft) -> None:
         super().__init__(window)
         self._ink, self._sheets, self._draft = ink, sheets, draft
-        menu = window.menuBar().addMenu("&View")
+        self.menu = menu = window.menuBar().addMenu("&View")
         self.modes = {
             mode: add_action(
                 menu, f"&{mode.value}", partial(self._show_mode, mode), f"Ctrl+{number}"

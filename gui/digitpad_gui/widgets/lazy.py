@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from digitpad.base.language import tr
 from digitpad_gui.base.late_imports import finish_loading_qt
 from digitpad_gui.base.tasks import Tasks
 from digitpad_gui.widgets import controls
@@ -20,7 +21,7 @@ class LazyWidget(QStackedWidget):
         self._make, self._tasks = make, plots_by
         self._is_loading = False
         self.contents: QWidget | None = None
-        waiting = controls.caption("Loading…", wrap=False)
+        waiting = controls.caption(tr("Loading…"), wrap=False)
         waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.addWidget(waiting)
 
