@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from digitpad import Recognizer
+from digitpad.base import language
 from digitpad.base.threads import share_cores_politely
 from digitpad.cli import main
 
@@ -33,6 +34,12 @@ def home(tmp_path, monkeypatch):
     """Every test has a fresh folder of models, samples and settings."""
     monkeypatch.setenv("DIGITPAD_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def english_afterwards():
+    yield
+    language.use(language.ENGLISH)
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ import unicodedata
 
 # A line may break after a space or a wide character, but not just inside its punctuation.
 _WIDE = "\u2e80-\u9fff\uac00-\ud7af\uff00-\uff60"
-_OPENING, _CLOSING = "“（《", "”）》，。、；：？！…"  # noqa: RUF001
+_OPENING, _CLOSING = "“（《", "”）》，。、；：？！…"
 _UNBROKEN = f"[{_OPENING}]*(?:[{_WIDE}]|[^ {_WIDE}{_OPENING}]+|$)[{_CLOSING}]* *"
 
 
