@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QApplication, QMenu, QPlainTextEdit
 
+from digitpad.base.language import tr, tr_later
 from digitpad.store.library import BUILT_IN
 from digitpad_assets import EXAMPLE_FORM, EXAMPLE_PILE
 from digitpad_gui.jobs.piles import PileReader
@@ -30,12 +31,21 @@ from digitpad_gui.state.model import ModelInUse
 from digitpad_gui.state.reading import ReadingState
 from digitpad_gui.state.sheets import OpenSheets
 
-THEMES = {"system": "As the &system", "light": "&Light", "dark": "&Dark"}
+THEMES = {
+    "system": tr_later("As the &system"),
+    "light": tr_later("&Light"),
+    "dark": tr_later("&Dark"),
+}
+MODES = {
+    Mode.DIGIT: tr_later("&One digit"),
+    Mode.NUMBER: tr_later("&Number"),
+    Mode.PICTURE: tr_later("&Picture"),
+}
 SCREEN_TIPS = (
-    "All the ink is read as one digit",
-    "Write several digits, and copy them as text",
-    "Pick and explain the digits of a picture",
-    "Check a pile of pages, and export it as a spreadsheet",
+    tr_later("All the ink is read as one digit"),
+    tr_later("Write several digits, and copy them as text"),
+    tr_later("Pick and explain the digits of a picture"),
+    tr_later("Check a pile of pages, and export it as a spreadsheet"),
 )
 
 
@@ -48,18 +58,24 @@ def _exclusive(menu: QMenu, actions: Iterable[QAction]) -> None:
 
 class FileMenu:
     def __init__(self, window: Window, opener: Opener, model: ModelInUse, saver: Saver) -> None:
-        menu = window.menuBar().addMenu("&File")
+        menu = window.menuBar().addMenu(tr("&File"))
         self.open = add_action(
-            menu, "&Open pages or pictures…", opener.ask_for_pictures, Key.Open, short="Open…"
+            menu,
+            tr("&Open pages or pictures…"),
+            opener.ask_for_pictures,
+            Key.Open,
+            short=tr("Open…"),
         )
-        self.open_folder = add_action(menu, "Open a &folder…", opener.ask_for_folder)
+        self.open_folder = add_action(menu, tr("Open a &folder…"), opener.ask_for_folder)
         menu.addSeparator()
-        self.open_model = add_action(menu, "Open a &model…", opener.ask_for_models, "Ctrl+Shift+O")
+        self.open_model = add_action(
+            menu, tr("Open a &model…"), opener.ask_for_models, "Ctrl+Shift+O"
+        )
         save, export = (partial(ask, window, model, saver) for ask in (ask_to_save, ask_to_export))
-        self.save = add_action(menu, "&Save the model as…", save, Key.Save)
-        self.export = add_action(menu, "&Export the model as ONNX…", export)
+        self.save = add_action(menu, tr("&Save the model as…"), save, Key.Save)
+        self.export = add_action(menu, tr("&Export the model as ONNX…"), export)
         menu.addSeparator()
-        self.quit = add_action(menu, "&Quit", window.close, "Ctrl+Q", Key.Close)
+        self.quit = add_action(menu, tr("&Quit"), window.close, "Ctrl+Q", Key.Close)
 
 
 class EditMenu(QObject):
@@ -78,17 +94,21 @@ class EditMenu(QObject):
     ) -> None:
         super().__init__(window)
         self._ink, self._reading, self._sheets, self._draft = ink, reading, sheets, draft
-        menu = window.menuBar().addMenu("&Edit")
-        self.undo = add_action(menu, "&Undo", lambda: self._target.undo(), Key.Undo, icon="undo")
-        self.redo = add_action(
-            menu, "&Redo", lambda: self._target.redo(), "Ctrl+Shift+Z", Key.Redo, icon="redo"
+        menu = window.menuBar().addMenu(tr("&Edit"))
+        self.undo = add_action(
+            menu, tr("&Undo"), lambda: self._target.undo(), Key.Undo, icon="undo"
         )
-        self.erase = add_action(menu, "&Erase strokes", None, "Ctrl+E", icon="eraser")
+        self.redo = add_action(
+            menu, tr("&Redo"), lambda: self._target.redo(), "Ctrl+Shift+Z", Key.Redo, icon="redo"
+        )
+        self.erase = add_action(menu, tr("&Erase strokes"), None, "Ctrl+E", icon="eraser")
         self.erase.setCheckable(True)
-        self.clear = add_action(menu, "C&lear", lambda: self._target.clear(), "Delete", "Ctrl+L")
+        self.clear = add_action(
+            menu, tr("C&lear"), lambda: self._target.clear(), "Delete", "Ctrl+L"
+        )
         menu.addSeparator()
-        self.copy = add_action(menu, "&Copy the text", self._copy, Key.Copy, short="Copy")
-        self.paste = add_action(menu, "&Paste a picture", opener.paste, Key.Paste)
+        self.copy = add_action(menu, tr("&Copy the text"), self._copy, Key.Copy, short=tr("Copy"))
+        self.paste = add_action(menu, tr("&Paste a picture"), opener.paste, Key.Paste)
         of_sheets = sheets.shown_changed, sheets.pile_changed, sheets.busy_changed
         for signal in reading.changed, *of_sheets, draft.changed, draft.open_changed:
             signal.connect(self._enable)
@@ -106,10 +126,10 @@ class EditMenu(QObject):
             focus.copy()
         elif self._sheets.is_shown:
             QApplication.clipboard().setText(self._sheets.selected_text())
-            self.said.emit("Copied the selected cells.")
+            self.said.emit(tr("Copied the selected cells."))
         elif text := self._reading.current.text:
             QApplication.clipboard().setText(text)
-            self.said.emit("Copied the text.")
+            self.said.emit(tr("Copied the text."))
 
     def _enable(self) -> None:
         pad, sheets = self._ink.pad, self._sheets
@@ -130,35 +150,35 @@ class ViewMenu(QObject):
     def __init__(self, window: Window, ink: InkState, sheets: OpenSheets, draft: FormDraft) -> None:
         super().__init__(window)
         self._ink, self._sheets, self._draft = ink, sheets, draft
-        self.menu = menu = window.menuBar().addMenu("&View")
+        self.menu = menu = window.menuBar().addMenu(tr("&View"))
         self.modes = {
             mode: add_action(
-                menu, f"&{mode.value}", partial(self._show_mode, mode), f"Ctrl+{number}"
+                menu, tr(MODES[mode]), partial(self._show_mode, mode), f"Ctrl+{number}"
             )
             for number, mode in enumerate(Mode, 1)
         }
-        self.sheets = add_action(menu, "&Sheets", sheets.show, "Ctrl+9")
+        self.sheets = add_action(menu, tr("&Sheets"), sheets.show, "Ctrl+9")
         self.screens = [*self.modes.values(), self.sheets]
         for action, tip in zip(self.screens, SCREEN_TIPS, strict=True):
-            action.setToolTip(f"{tip} ({action.shortcut().toString(NATIVE)})")
+            action.setToolTip(f"{tr(tip)} ({action.shortcut().toString(NATIVE)})")
         _exclusive(menu, self.screens)
         menu.addSeparator()
         back, on = partial(self._turn_page, -1), partial(self._turn_page, 1)
-        self.previous_picture = add_action(menu, "Previous page", back, "PgUp", icon="left")
-        self.next_picture = add_action(menu, "Next page", on, "PgDown", icon="right")
+        self.previous_picture = add_action(menu, tr("Previous page"), back, "PgUp", icon="left")
+        self.next_picture = add_action(menu, tr("Next page"), on, "PgDown", icon="right")
         menu.addSeparator()
         for number, tab in enumerate(Tab, len(Mode) + 1):
-            add_action(menu, tab.value, partial(window.show_tab, tab), f"Ctrl+{number}")
+            add_action(menu, tr(tab.value), partial(window.show_tab, tab), f"Ctrl+{number}")
         menu.addSeparator()
         self.widen = add_action(
-            menu, "&Widen the pad over the tabs", window.toggle_wide, "F9", icon="wide"
+            menu, tr("&Widen the pad over the tabs"), window.toggle_wide, "F9", icon="wide"
         )
         self.widen.setCheckable(True)
         window.widened.connect(self.widen.setChecked)
-        add_action(menu, "&Full screen", window.toggle_full_screen, "F11", Key.FullScreen)
-        themes = menu.addMenu("&Theme")
+        add_action(menu, tr("&Full screen"), window.toggle_full_screen, "F11", Key.FullScreen)
+        themes = menu.addMenu(tr("&Theme"))
         self.themes = {
-            name: add_action(themes, text, partial(window.set_theme, name))
+            name: add_action(themes, tr(text), partial(window.set_theme, name))
             for name, text in THEMES.items()
         }
         _exclusive(menu, self.themes.values())
@@ -198,25 +218,25 @@ class ModelMenu(QObject):
     def __init__(self, window: Window, library: LibraryState, files: FileMenu) -> None:
         super().__init__(window)
         self._window, self._library = window, library
-        self.menu = menu = window.menuBar().addMenu("&Model")
-        self.train = add_action(menu, "&Train", self.train_requested.emit, "Ctrl+T")
+        self.menu = menu = window.menuBar().addMenu(tr("&Model"))
+        self.train = add_action(menu, tr("&Train"), self.train_requested.emit, "Ctrl+T")
         self.train.setAutoRepeat(False)
         menu.addSeparator()
         choose = partial(library.choose, BUILT_IN)
         self.built_in = add_action(
-            menu, "Use the &built-in model", choose, "Ctrl+B", short="Use built-in"
+            menu, tr("Use the &built-in model"), choose, "Ctrl+B", short=tr("Use built-in")
         )
-        self.rename = add_action(menu, "&Rename…", self._rename, "F2")
-        self.delete = add_action(menu, "&Delete…", self._delete)
-        self.all_models = add_action(menu, "&All models…", self._show_library, "Ctrl+Shift+M")
-        self.forget = add_action(menu, "&Forget my writing…", self.forget_requested.emit)
+        self.rename = add_action(menu, tr("&Rename…"), self._rename, "F2")
+        self.delete = add_action(menu, tr("&Delete…"), self._delete)
+        self.all_models = add_action(menu, tr("&All models…"), self._show_library, "Ctrl+Shift+M")
+        self.forget = add_action(menu, tr("&Forget my writing…"), self.forget_requested.emit)
         menu.addSeparator()
         menu.addActions([files.open_model, files.save, files.export])
         library.changed.connect(self._enable)
         self._enable()
 
     def show_training(self, is_training: bool) -> None:
-        self.train.setText("S&top training" if is_training else "&Train")
+        self.train.setText(tr("S&top training") if is_training else tr("&Train"))
 
     def _rename(self) -> None:
         if entry := self._library.entry_in_use:
@@ -236,8 +256,8 @@ class ModelMenu(QObject):
 
 class HelpMenu:
     def __init__(self, window: Window, piles: PileReader) -> None:
-        menu = window.menuBar().addMenu("&Help")
-        self.using = add_action(menu, "&Using Digitpad", partial(show_help, window), "F1")
+        menu = window.menuBar().addMenu(tr("&Help"))
+        self.using = add_action(menu, tr("&Using Digitpad"), partial(show_help, window), "F1")
         example = partial(piles.open_files, [EXAMPLE_PILE], EXAMPLE_FORM)
-        self.example = add_action(menu, "Open the &example pile", example)
-        self.about = add_action(menu, "&About Digitpad", partial(show_about, window))
+        self.example = add_action(menu, tr("Open the &example pile"), example)
+        self.about = add_action(menu, tr("&About Digitpad"), partial(show_about, window))

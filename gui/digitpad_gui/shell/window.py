@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr, tr_later
 from digitpad.store.settings import load_settings, update_settings
 from digitpad_gui.base import style
 from digitpad_gui.base.spacing import MARGIN
@@ -34,11 +35,11 @@ NOTICE_FOOT = 52  # pixels from the window's foot: clear of a row of buttons
 
 
 class Tab(StrEnum):
-    TRAINING = "Training"
-    EXPLAIN = "Explain"
-    EVALUATE = "Evaluate"
-    COMPARE = "Compare"
-    HANDWRITING = "My handwriting"
+    TRAINING = tr_later("Training")
+    EXPLAIN = tr_later("Explain")
+    EVALUATE = tr_later("Evaluate")
+    COMPARE = tr_later("Compare")
+    HANDWRITING = tr_later("My handwriting")
 
 
 class Window(QMainWindow):
@@ -59,7 +60,7 @@ class Window(QMainWindow):
         self._screens = QStackedWidget()
         self.tabs = QTabWidget()
         self.tabs.setObjectName("tabs")
-        self.tabs.setAccessibleName("Tabs")
+        self.tabs.setAccessibleName(tr("Tabs"))
         QShortcut(Qt.Key.Key_Escape, self, self.notice_stack.dismiss)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
 
@@ -73,7 +74,7 @@ class Window(QMainWindow):
     ) -> None:
         self._pad_panel, self._model_bar = pad_panel, model_bar
         for tab in Tab:
-            self.tabs.addTab(tabs[tab], tab.value)
+            self.tabs.addTab(tabs[tab], tr(tab.value))
         self._right = QWidget()
         self._right_column = column(self._right, model_bar, self.tabs)
         self._right_column.setSpacing(2)
