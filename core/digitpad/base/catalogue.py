@@ -42,7 +42,7 @@ def parse_catalogue(language: str, text: str) -> Catalogue:
             forms[named.get("msgctxt", ""), named["msgid"]] = translations
     [header] = forms.pop(("", ""))
     rule = header.partition("plural=")[2].partition(";")[0]
-    return Catalogue(language, forms, gettext.c2py(rule))  # type: ignore[attr-defined]
+    return Catalogue(language, forms, gettext.c2py(rule))
 
 
 def _unquoted(value: str) -> str:

@@ -25,7 +25,8 @@ def first_menu(window):
 
 
 def cancel_button():
-    return QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel).buttons()[0].text()
+    box = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+    return box.buttons()[0].text()
 
 
 def test_the_choice_is_kept_and_beats_the_system(has_font, open_window, monkeypatch):
