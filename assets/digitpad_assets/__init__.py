@@ -10,6 +10,7 @@ MNIST = FOLDER / "mnist"
 EXAMPLE_PILE = FOLDER / "example-pile"
 EXAMPLE_FORM = FOLDER / "example.digitpad-form"
 ICON = FOLDER / "icon.svg"
+WINDOWS_ICON = FOLDER / "icon.ico"  # drawn from the other by scripts/make_icon.py
 CREDITS = FOLDER / "CREDITS.md"
 LANGUAGES = FOLDER / "languages"
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from digitpad.base.language import tr
+
 
 class DigitpadError(Exception):
     """An input or a run failed. The message names the cause and can be shown as it is."""
@@ -21,7 +23,21 @@ class NewerFormatError(DigitpadError):
 
     def __init__(self, what: object, version: int) -> None:
         super().__init__(
-            f"{what}: written by a newer Digitpad (format {version}); upgrade Digitpad to open it"
+            tr(
+                "{file}: written by a newer Digitpad (format {version}); "
+                "upgrade Digitpad to open it",
+                file=what,
+                version=version,
+            )
+        )
+
+
+class FileInUseError(DigitpadError):
+    """Windows lets no file be replaced while a program has it open."""
+
+    def __init__(self, path: object) -> None:
+        super().__init__(
+            tr("cannot write {path}: another program has it open; close it there", path=path)
         )
 
 

@@ -2,7 +2,8 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -10,9 +11,12 @@ import msgspec
 import platformdirs
 from filelock import FileLock
 
-from digitpad.base.errors import NewerFormatError, file_errors
+from digitpad.base.errors import FileInUseError, NewerFormatError, file_errors
+from digitpad.base.language import tr
 
 LOCK_WAIT_SECONDS = 10
+# A virus scanner, a search index or another Digitpad holds a file open for far less than this.
+IN_USE_WAIT_SECONDS, IN_USE_PAUSE_SECONDS = 5, 0.01
 
 
 class _Versioned(msgspec.Struct):
@@ -49,14 +53,28 @@ def check_format(path: Path, json: str, newest: int) -> int:
     return version
 
 
+def patiently[T](action: Callable[[], T]) -> T:
+    """Try again while a file is in use: Windows, and its shared drives, then deny permission."""
+    deadline = time.monotonic() + IN_USE_WAIT_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(IN_USE_PAUSE_SECONDS)
+    return action()
+
+
+def draft_beside(path: Path) -> Path:
+    return path.parent / f".digitpad-{os.urandom(6).hex()}.tmp"
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """Replace `path` with `content`. After a crash it holds either the old or the new bytes.
 
     A link is followed, and a file that is replaced keeps its permissions.
     """
-    with file_errors(f"cannot write {path}"):
+    with file_errors(tr("cannot write {path}", path=path)):
         target = path.resolve()
-        draft = target.parent / f".digitpad-{os.urandom(6).hex()}.tmp"
+        draft = draft_beside(target)
         file = draft.open("xb")
         try:
             with file:
@@ -65,15 +83,21 @@ def write_atomically(path: Path, content: bytes) -> None:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(target)
+            try:
+                patiently(lambda: draft.replace(target))
+            except PermissionError as error:
+                if os.access(target, os.W_OK):
+                    raise FileInUseError(path) from error
+                raise
         finally:
-            draft.unlink(missing_ok=True)
+            with suppress(OSError):  # a draft that is left must not hide why the write failed
+                draft.unlink(missing_ok=True)
 
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Create `folder` and keep other windows and commands from changing it meanwhile."""
-    with file_errors(f"cannot write to {folder}"):
+    with file_errors(tr("cannot write to {folder}", folder=folder)):
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / ".lock", timeout=LOCK_WAIT_SECONDS):
             yield

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace, _SubParsersAction
 
 from digitpad.base.devices import DEVICES
+from digitpad.base.language import tr
 from digitpad.model.modelfile import Model
 from digitpad.recognizer import Recognizer
 
@@ -25,12 +26,14 @@ def add_device_option(parser: ArgumentParser) -> None:
         "--device",
         choices=DEVICES,
         default="auto",
-        help="auto reads on the CPU, and trains on a GPU if there is one",
+        help=tr("auto reads on the CPU, and trains on a GPU if there is one"),
     )
 
 
 def add_model_option(parser: ArgumentParser) -> None:
-    parser.add_argument("--model", help="a model's ID, name or file (default: the active model)")
+    parser.add_argument(
+        "--model", help=tr("a model's ID, name or file (default: the active model)")
+    )
 
 
 def chosen_model(options: Namespace) -> Model:

@@ -12,6 +12,9 @@ from typing import TYPE_CHECKING
 import msgspec
 from tqdm import tqdm
 
+from digitpad.base.destinations import check_destination, write_file
+from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr
 from digitpad.base.threads import share_cores_politely
 from digitpad.cli.common import (
     DONE,
@@ -23,6 +26,7 @@ from digitpad.cli.common import (
     complain,
     printable,
 )
+from digitpad.cli.read_output import settle_format
 from digitpad.ink.failures import Failure
 from digitpad.ink.folders import list_files
 from digitpad.ink.inkfile import is_ink_file
@@ -40,31 +44,39 @@ type Results = Iterator[Reading | Failure]
 def add_command(commands: Commands) -> None:
     parser = commands.add_parser(
         "read",
-        help="read the numbers in pictures, PDFs, folders and ink files",
-        description="Print the handwritten numbers in each input, with their signs.",
+        help=tr("read the numbers in pictures, PDFs, folders and ink files"),
+        description=tr("Print the handwritten numbers in each input, with their signs."),
     )
     parser.add_argument(
         "paths",
         type=Path,
         nargs="+",
         metavar="PATH",
-        help="a picture (such as JPEG, HEIC or AVIF), a PDF, an ink file (.jsonl) or a folder",
+        help=tr("a picture (such as JPEG, HEIC or AVIF), a PDF, an ink file (.jsonl) or a folder"),
     )
-    parser.add_argument("--single", action="store_true", help="each input is one digit")
+    parser.add_argument("--single", action="store_true", help=tr("each input is one digit"))
     output = parser.add_mutually_exclusive_group()
     output.add_argument(
-        "--json", action="store_true", help="a JSON line each, with verdicts, words and tables"
+        "--json", action="store_true", help=tr("a JSON line each, with verdicts, words and tables")
     )
-    output.add_argument("--csv", action="store_true", help="a CSV row each, with its whole text")
-    output.add_argument("--tables", action="store_true", help="CSV with a cell for each number")
     output.add_argument(
-        "--xlsx", type=Path, metavar="FILE", help="write a workbook, with its doubts marked"
+        "--csv", action="store_true", help=tr("a CSV row each, with its whole text")
+    )
+    output.add_argument("--tables", action="store_true", help=tr("CSV with a cell for each number"))
+    output.add_argument(
+        "--xlsx", type=Path, metavar="FILE", help=tr("write a workbook, with its doubts marked")
     )
     parser.add_argument(
         "--form",
         type=Path,
         metavar="FILE",
-        help="the pages are copies of this form, and each gives one row (see `digitpad form`)",
+        help=tr("the pages are copies of this form, and each gives one row (see `digitpad form`)"),
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        metavar="FILE",
+        help=tr("write to this file; its ending (.csv, .jsonl, .txt, .xlsx) can set the format"),
     )
     add_model_option(parser)
     add_device_option(parser)
@@ -73,19 +85,23 @@ def add_command(commands: Commands) -> None:
 
 def run(options: Namespace) -> int:
     share_cores_politely()
+    if kind := settle_format(options):
+        inputs = [file for file in list_files(options.paths) if isinstance(file, Path)]
+        check_destination(options.out, kind, [*inputs, options.form])
     recognizer = chosen_recognizer(options)
-    status = DONE
+    status, any_read = DONE, False
     # With `disable=None` the bar shows only on a terminal, and `delay` spares short runs of it.
-    bar = tqdm(unit=" inputs", disable=None, leave=False, delay=0.5)
+    bar = tqdm(unit=" " + tr("inputs"), disable=None, leave=False, delay=0.5)
     bar.total = None if bar.disable else _count(options.paths)
 
     def watched[T: Reading | Sheet](results: Iterator[T | Failure]) -> Iterator[T | Failure]:
-        nonlocal status
+        nonlocal status, any_read
         for result in results:
             if isinstance(result, Failure):
                 status = FAILED
                 note(str(result))
             else:
+                any_read = True
                 for text in result.notes:
                     note(f"{result.source}: {text}")
                 if options.form and not getattr(result, "is_form", False):
@@ -106,6 +122,15 @@ def run(options: Namespace) -> int:
         lines = _json_lines(results) if options.json else _csv_lines(results)
     else:
         lines = _text_lines(results, any(map(Path.is_dir, options.paths)))
+    if kind:
+        with bar:
+            content = "".join(lines).encode(errors="backslashreplace")
+        if not any_read:  # an earlier result is worth more than a list of failures
+            raise DigitpadError(
+                tr("nothing could be read, so {path} was not written", path=options.out)
+            )
+        write_file(options.out, content, kind)
+        return status
     is_csv = options.csv or options.tables or (options.form and not options.json)
     if is_csv and isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(newline="")  # the rows bring their own line ends

@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr
 from digitpad.ink.failures import Failure, input_errors
 from digitpad.ink.framing import SIZE, Frames
 from digitpad.ink.strokes import Form, Strokes, as_strokes, form_of
@@ -75,7 +76,7 @@ def _texts(file: TextIO) -> Iterator[tuple[int, str]]:
         return
     number, text = first
     if text.rstrip().endswith((",", "[", "{")):  # the JSON goes on in the next line
-        text += _within_limit(file.read(MAX_CHARACTERS), "JSON that is not one drawing a line")
+        text += _within_limit(file.read(MAX_CHARACTERS), tr("JSON that is not one drawing a line"))
         if not _is_json(text) and first[1].strip() not in ("{", "["):  # only a broken first line
             yield from ((n, t) for n, t in enumerate(text.split("\n"), number) if t.strip())
             return
@@ -93,13 +94,15 @@ def _texts(file: TextIO) -> Iterator[tuple[int, str]]:
 def _lines(file: TextIO) -> Iterator[tuple[int, str]]:
     for number, text in enumerate(iter(lambda: file.readline(MAX_CHARACTERS), ""), 1):
         if "\0" in text:
-            raise DigitpadError("not UTF-8 text; save it as UTF-8")
-        yield number, _within_limit(text, f"line {number}")
+            raise DigitpadError(tr("not UTF-8 text; save it as UTF-8"))
+        yield number, _within_limit(text, tr("line {number}", number=number))
 
 
 def _within_limit(text: str, what: str) -> str:
     if len(text) == MAX_CHARACTERS:
-        raise DigitpadError(f"{what} is over the limit of {MAX_CHARACTERS:,} characters")
+        raise DigitpadError(
+            tr("{what} is over the limit of {limit:,} characters", what=what, limit=MAX_CHARACTERS)
+        )
     return text
 
 
@@ -116,10 +119,13 @@ def _decode(text: str) -> _Line | str:
     try:
         return _DECODER.decode(text)
     except (msgspec.ValidationError, RecursionError) as error:
-        return f'not a drawing like {{"strokes": [[[x, y]]]}} ({error})'
+        return tr(
+            "not a drawing like {example} ({cause})", example='{"strokes": [[[x, y]]]}', cause=error
+        )
     except msgspec.DecodeError as error:
-        not_finite = "NaN" in text or "Infinity" in text
-        return "a value is NaN or infinite" if not_finite else f"not valid JSON ({error})"
+        if "NaN" in text or "Infinity" in text:
+            return tr("a value is NaN or infinite")
+        return tr("not valid JSON ({cause})", cause=error)
 
 
 def _usual_form(lines: list[_Line]) -> Form | None:

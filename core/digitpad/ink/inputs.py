@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr
 from digitpad.ink.failures import Failure, InputError
 from digitpad.ink.folders import list_files, passed_over_note
 from digitpad.ink.framing import SIZE
@@ -45,7 +46,7 @@ def open_inputs(path: Path) -> Iterator[Input | Failure]:
     is_ink = path.suffix.lower() not in PICTURE_SUFFIXES and is_ink_file(path)
     try:
         found = map(_frame_as_page, read_ink_file(path)) if is_ink else read_picture_file(path)
-        yield next(found, Failure(str(path), "the file is empty"))
+        yield next(found, Failure(str(path), tr("the file is empty")))
         yield from found
     except InputError as error:
         yield error.failure
@@ -83,8 +84,11 @@ def _holds_strokes(array: NDArray[Any]) -> bool:
         return False
     if array.ndim == 2 and 1 < min(array.shape) < SLIVER and array.shape[1] != SIZE * SIZE:
         raise DigitpadError(
-            f"an array of shape {array.shape} is too narrow for a picture; "
-            "if it is one stroke, pass a list of strokes: [stroke]"
+            tr(
+                "an array of shape {shape} is too narrow for a picture; "
+                "if it is one stroke, pass a list of strokes: [stroke]",
+                shape=array.shape,
+            )
         )
     return array.ndim == 3 and sorted(array.shape)[1] <= SLIVER
 

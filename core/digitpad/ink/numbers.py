@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr
 from digitpad.ink.framing import Frames, frame_strokes
 from digitpad.ink.glyph import Glyph
 from digitpad.ink.layout.grouping import Candidate, Scorer, choose, propose
@@ -34,7 +35,11 @@ class _Trace(Piece):
 def check_stroke_count(strokes: Strokes) -> None:
     if len(strokes) > MAX_STROKES:
         raise DigitpadError(
-            f"the drawing has {len(strokes):,} strokes; the limit is {MAX_STROKES:,}"
+            tr(
+                "the drawing has {count:,} strokes; the limit is {limit:,}",
+                count=len(strokes),
+                limit=MAX_STROKES,
+            )
         )
 
 

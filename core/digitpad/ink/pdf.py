@@ -10,16 +10,18 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from digitpad.base.errors import DigitpadError
-from digitpad.ink.pixels import MAX_PIXELS, TOO_LARGE, Pixels, excess
+from digitpad.base.language import tr, tr_later
+from digitpad.ink.pixels import MAX_PIXELS, Pixels, excess, too_large
 
 POINTS_PER_INCH = 72
 DPI = 300  # writing 2 mm tall is 23 pixels
 SHORTEST, LONGEST = 3, 14_400  # points: the PDF standard's own limits on a page's side
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium's state is global, even across documents
+_DAMAGED = tr_later("the PDF is truncated or damaged, or has no pages")
 _CAUSES = {
-    raw.FPDF_ERR_PASSWORD: "the PDF needs a password; save a copy without one",
-    raw.FPDF_ERR_SECURITY: "the PDF is locked by a certificate or a rights manager",
+    raw.FPDF_ERR_PASSWORD: tr_later("the PDF needs a password; save a copy without one"),
+    raw.FPDF_ERR_SECURITY: tr_later("the PDF is locked by a certificate or a rights manager"),
 }
 
 
@@ -34,12 +36,18 @@ def render_page(file: BinaryIO, index: int) -> tuple[tuple[int, int], Pixels]:
         width, height = page.get_size()
         if not SHORTEST <= min(width, height) <= max(width, height) <= LONGEST:
             raise DigitpadError(
-                f"the page is {width:,.0f} by {height:,.0f} points; "
-                f"a side must be {SHORTEST} to {LONGEST:,}"
+                tr(
+                    "the page is {width:,.0f} by {height:,.0f} points; "
+                    "a side must be {shortest} to {longest:,}",
+                    width=width,
+                    height=height,
+                    shortest=SHORTEST,
+                    longest=LONGEST,
+                )
             )
         images = list(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
         if any(math.prod(image.get_px_size()) > MAX_PIXELS for image in images):
-            raise DigitpadError(TOO_LARGE)
+            raise too_large()
         scale = min(DPI / POINTS_PER_INCH, _scan_scale(page), 1 / excess(width, height))
         # Sizes are rounded up, and one pixel more than a scan has would blur all of it.
         with closing(page.render(scale * (1 - 1e-5), rev_byteorder=True)) as bitmap:
@@ -57,8 +65,7 @@ def _document(file: BinaryIO) -> Iterator[pdfium.PdfDocument]:
             document.init_forms()
             yield document
     except pdfium.PdfiumError as error:
-        cause = _CAUSES.get(error.err_code, "the PDF is truncated or damaged, or has no pages")
-        raise DigitpadError(cause) from error
+        raise DigitpadError(tr(_CAUSES.get(error.err_code, _DAMAGED))) from error
 
 
 def _scan_scale(page: pdfium.PdfPage) -> float:

@@ -15,8 +15,9 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr
 from digitpad.ink.failures import Failure, InputError, input_errors
-from digitpad.ink.pixels import MAX_PIXELS, TOO_LARGE, Pixels, eight_bit, excess, from_array, opaque
+from digitpad.ink.pixels import MAX_PIXELS, Pixels, eight_bit, excess, from_array, opaque, too_large
 from digitpad.ink.strokes import Box
 
 PICTURE_SUFFIXES = (
@@ -120,7 +121,7 @@ def open_page(path: Path, index: int) -> Page:
     """Without decoding those before it."""
     with _pages(path) as pages:
         if index >= len(pages):
-            raise DigitpadError(f"it has no page {index + 1}")
+            raise DigitpadError(tr("it has no page {number}", number=index + 1))
         source = f"{path}:{index + 1}" if len(pages) > 1 else str(path)
         with _picture_errors(source):
             return Page(source, *pages[index]())
@@ -130,7 +131,7 @@ def open_page(path: Path, index: int) -> Page:
 def _pages(path: Path) -> Iterator[list[_Decoder]]:
     with input_errors(path), path.open("rb") as file:
         if not (header := file.peek(HEADER_BYTES)[:HEADER_BYTES]):
-            raise DigitpadError("the file is empty")
+            raise DigitpadError(tr("the file is empty"))
         with _picture_errors(path):
             pages = _decoders(file, header)
         yield pages
@@ -186,17 +187,23 @@ def _picture_errors(source: object) -> Iterator[None]:
         try:
             yield
         except UnidentifiedImageError as error:
-            kinds = "PNG, JPEG, WebP, BMP, GIF, TIFF, HEIC or AVIF picture or a PDF"
-            raise DigitpadError(f"not a {kinds}, or a damaged one") from error
+            raise DigitpadError(
+                tr(
+                    "not a PNG, JPEG, WebP, BMP, GIF, TIFF, HEIC or AVIF picture or a PDF, "
+                    "or a damaged one"
+                )
+            ) from error
         except Image.DecompressionBombError as error:
-            raise DigitpadError(TOO_LARGE) from error
+            raise too_large() from error
         except MemoryError as error:
-            raise DigitpadError("not enough memory to open the picture") from error
+            raise DigitpadError(tr("not enough memory to open the picture")) from error
         except DigitpadError:
             raise
         except Exception as error:  # the decoders raise a dozen kinds for a damaged file
             cause = " ".join(str(error).split())
-            raise DigitpadError(f"the picture is truncated or damaged ({cause})") from error
+            raise DigitpadError(
+                tr("the picture is truncated or damaged ({cause})", cause=cause)
+            ) from error
 
 
 def _decode_frame(image: Image.Image, index: int) -> tuple[_Size, Pixels]:
@@ -208,9 +215,9 @@ def _decode_frame(image: Image.Image, index: int) -> tuple[_Size, Pixels]:
 def _decode(image: Image.Image, *, may_draft: bool = False) -> tuple[_Size, Pixels]:
     width, height = image.size
     if width * height > MAX_PIXELS:
-        raise DigitpadError(TOO_LARGE)
+        raise too_large()
     if width * height == 0:
-        raise DigitpadError("the picture has no pixels")
+        raise DigitpadError(tr("the picture has no pixels"))
     if may_draft and image.format in ("JPEG", "MPO"):
         # JPEG can skip most of its decoding when a half, a quarter or an eighth will do.
         shrink = 2 ** math.ceil(math.log2(math.ceil(excess(width, height))))

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr
 from digitpad.ink.framing import SIZE
 
 Pixels = NDArray[np.uint8]  # [height, width], or [height, width, 3] in RGB
@@ -22,8 +23,14 @@ LARGEST_FRAME = 64  # pixels a side; a larger picture has room for writing in se
 INK_CONTRAST = 0.25  # of the strongest; what differs less from the paper is noise or shade
 # How much of the ink needs a third colour to describe it. Three of MNIST's ones have more.
 THIRD_COLOUR = 0.004
+# Only the Python API takes arrays, and it speaks English.
 _SEVERAL = "for several, use `read_many`, or `probabilities` if they are framed as MNIST's are"
-TOO_LARGE = f"the picture is over the limit of {MAX_PIXELS // 10**6} megapixels"
+
+
+def too_large() -> DigitpadError:
+    return DigitpadError(
+        tr("the picture is over the limit of {limit} megapixels", limit=MAX_PIXELS // 10**6)
+    )
 
 
 def excess(width: float, height: float) -> float:
@@ -78,7 +85,7 @@ def from_array(array: NDArray[Any]) -> Image.Image:
             f"or last; this is {array.dtype} of shape {shape}; {_SEVERAL}"
         )
     if not array.size:
-        raise DigitpadError("the picture has no pixels")
+        raise DigitpadError(tr("the picture has no pixels"))
     return Image.fromarray(_to_bytes(array.reshape(array.shape[:2]) if channels == 1 else array))
 
 
@@ -106,7 +113,7 @@ def _to_bytes(values: NDArray[Any]) -> Pixels:
         return values
     low, high = min(float(values.min()), 0.0), float(values.max())
     if not math.isfinite(high - low):
-        raise DigitpadError("a pixel is NaN or infinite")
+        raise DigitpadError(tr("a pixel is NaN or infinite"))
     scaled = values.astype(np.float32)
     scaled -= low
     scaled *= 255 / (high - low or 1)

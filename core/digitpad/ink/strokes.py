@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr
 
 Stroke = NDArray[np.float64]  # [points, 2]: x rightward and y downward, in any units
 Strokes = Sequence[Stroke]
@@ -20,7 +21,6 @@ MAX_POINTS = 200_000
 MAX_AXES = 4  # xs, ys, times and pressures
 USUAL_VALUES = 6  # in a point: x, y, time, pressure and two tilts
 PIXEL_ROW = 16  # a "point" with so many values is a row of a picture
-_EXPECTED = "a drawing must be a list of strokes of [x, y] points"
 
 
 class Form(Enum):
@@ -40,8 +40,10 @@ def as_strokes(drawing: Iterable[Any], usual: Form | None = None) -> list[Stroke
         form = form_of(listed) or usual
         if form is None and len(listed) and len(listed[0][0]) > 2:
             raise DigitpadError(
-                f"{_EXPECTED}; these are so short that they could also be [xs, ys], "
-                "so give each point as [x, y] alone"
+                tr(
+                    "a drawing must be a list of strokes of [x, y] points; these are so short "
+                    "that they could also be [xs, ys], so give each point as [x, y] alone"
+                )
             )
         strokes = [_from_axes(s) if form is Form.AXES else _from_points(s) for s in listed]
     strokes = [stroke for stroke in strokes if len(stroke)]
@@ -49,10 +51,16 @@ def as_strokes(drawing: Iterable[Any], usual: Form | None = None) -> list[Stroke
         points = np.concatenate(strokes)
         if len(points) > MAX_POINTS:
             raise DigitpadError(
-                f"the drawing has {len(points):,} points; the limit is {MAX_POINTS:,}"
+                tr(
+                    "the drawing has {count:,} points; the limit is {limit:,}",
+                    count=len(points),
+                    limit=MAX_POINTS,
+                )
             )
         if not np.abs(points).max() <= MAX_COORDINATE:  # NaN fails this comparison too
-            raise DigitpadError(f"a coordinate is NaN or beyond ±{MAX_COORDINATE:,.0f}")
+            raise DigitpadError(
+                tr("a coordinate is NaN or beyond ±{limit:,.0f}", limit=MAX_COORDINATE)
+            )
     return strokes
 
 
@@ -95,14 +103,17 @@ def _shape_errors() -> Iterator[None]:
     try:
         yield
     except (TypeError, ValueError, IndexError, KeyError, OverflowError) as error:
-        raise DigitpadError(_EXPECTED) from error
+        raise DigitpadError(tr("a drawing must be a list of strokes of [x, y] points")) from error
 
 
 def _from_points(points: Any) -> Stroke:
     if len(points[0]) >= PIXEL_ROW:
         raise DigitpadError(
-            f"{_EXPECTED}, and a point here has {len(points[0]):,} values; "
-            "pass a picture as an array"
+            tr(
+                "a drawing must be a list of strokes of [x, y] points, "
+                "and a point here has {count:,} values; pass a picture as an array",
+                count=len(points[0]),
+            )
         )
     return _checked(
         points[:, :2] if isinstance(points, np.ndarray) else [point[:2] for point in points]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from digitpad.base.destinations import check_destination
 from digitpad.base.errors import DigitpadError
-from digitpad.base.files import home, locked, names_in, write_atomically
+from digitpad.base.files import home, locked, names_in, patiently, write_atomically
 from digitpad.model.card import Card
 from digitpad.model.format1 import without_data_name
 from digitpad.model.modelfile import MODEL, Model, encode_model, load_model, read_card
@@ -208,7 +208,7 @@ class Library:
                 was_active = False
             if was_active:
                 update_settings(active_model=BUILT_IN)
-            entry.path.unlink()
+            patiently(entry.path.unlink)
 
     def _ids(self) -> list[str]:
         files = (Path(name) for name in names_in(self.folder) if not name.startswith("."))

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from digitpad.base.errors import DigitpadError
 from digitpad.base.language import tr
+from digitpad.base.libraries import is_load_failure, why_it_cannot_load
 from digitpad.base.progress import Progress
 from digitpad_gui.base.late_imports import import_torch
 
@@ -105,6 +106,8 @@ class Task(QObject):
 
 
 def describe_bug(error: BaseException) -> str:
+    if is_load_failure(error):
+        return why_it_cannot_load(error)
     return tr(
         "something unexpected went wrong ({kind}: {error})", kind=type(error).__name__, error=error
     )

@@ -6,6 +6,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
+from digitpad.base.language import tr
 from digitpad.ink.folders import SUFFIXES
 from digitpad.ink.pictures import Page
 from digitpad.model.modelfile import MODEL
@@ -13,12 +14,8 @@ from digitpad_gui.jobs.pictures import PictureReader
 from digitpad_gui.jobs.piles import PileReader
 from digitpad_gui.state.library import LibraryState
 from digitpad_gui.state.notices import Notices
-from digitpad_gui.widgets.choosers import choose_files, choose_folder
+from digitpad_gui.widgets.choosers import choose_files, choose_folder, file_filters
 from digitpad_gui.widgets.images import from_qimage
-
-_PATTERNS = " ".join(f"*{suffix}" for suffix in SUFFIXES)
-PICTURES = f"Pictures, PDFs and ink files ({_PATTERNS});;All files (*)"
-MODELS = f"Digitpad models (*{MODEL.suffix});;All files (*)"
 
 
 class Opener:
@@ -35,16 +32,19 @@ class Opener:
         self._folder = ""  # where the last files were
 
     def ask_for_pictures(self) -> None:
-        choose_files(self._parent, "Open pictures", PICTURES, self._folder, self.open_paths)
+        choose_files(self._parent, tr("Open pictures"), _pictures(), self._folder, self.open_paths)
 
     def ask_for_more_pages(self) -> None:
-        choose_files(self._parent, "Add pages", PICTURES, self._folder, self._piles.add_files)
+        choose_files(
+            self._parent, tr("Add pages"), _pictures(), self._folder, self._piles.add_files
+        )
 
     def ask_for_folder(self) -> None:
-        choose_folder(self._parent, "Open a folder", lambda path: self.open_paths([path]))
+        choose_folder(self._parent, tr("Open a folder"), lambda path: self.open_paths([path]))
 
     def ask_for_models(self) -> None:
-        choose_files(self._parent, "Open a model", MODELS, self._folder, self._open_models)
+        filters = file_filters(tr("Digitpad models"), [MODEL.suffix])
+        choose_files(self._parent, tr("Open a model"), filters, self._folder, self._open_models)
 
     def open_paths(self, paths: list[Path]) -> None:
         models = [path for path in paths if path.suffix.lower() == MODEL.suffix]
@@ -55,7 +55,7 @@ class Opener:
 
     def paste(self) -> None:
         if not self.open_data(QApplication.clipboard().mimeData()):
-            self._notices.say("There is no picture on the clipboard.")
+            self._notices.say(tr("There is no picture on the clipboard."))
 
     def can_open(self, data: QMimeData | None) -> bool:
         return data is not None and (data.hasImage() or bool(_paths_in(data)))
@@ -68,7 +68,7 @@ class Opener:
             self.open_paths(paths)
         elif isinstance(image := data.imageData(), QImage) and not image.isNull():
             paste = self._piles.add_picture if self._piles.takes_pages else self._pictures.open_page
-            paste(lambda: Page.of(from_qimage(image), "Pasted picture"))
+            paste(lambda: Page.of(from_qimage(image), tr("Pasted picture")))
         else:
             return False
         return True
@@ -76,6 +76,10 @@ class Opener:
     def _open_models(self, paths: list[Path]) -> None:
         for path in paths:
             self._library.open_file(path)
+
+
+def _pictures() -> str:
+    return file_filters(tr("Pictures, PDFs and ink files"), SUFFIXES)
 
 
 def _paths_in(data: QMimeData) -> list[Path]:

@@ -1,5 +1,6 @@
 """What belongs to the whole process: the display, signals, stray errors and garbage."""
 
+import ctypes
 import gc
 import logging
 import os
@@ -11,16 +12,21 @@ from PySide6.QtCore import Qt, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from digitpad.base.language import tr, tr_later
+from digitpad.base.launcher import APP_ID, DESKTOP_ID, launcher_path
 from digitpad_assets import ICON
 from digitpad_gui.base.tasks import describe_bug
+from digitpad_gui.last_resort import tell
 from digitpad_gui.state.ink import InkState
 from digitpad_gui.state.notices import Notices
 
-NO_DISPLAY = """digitpad-gui: cannot open a window: {cause}
+NO_DISPLAY = tr_later(
+    """digitpad-gui: cannot open a window: {cause}
 These commands need no display:
   digitpad train       train a model (the same as python train_cli.py)
   digitpad read PATH   read pictures, folders and ink files
   digitpad --help      list the rest"""
+)
 # Reading a stroke gives up the interpreter's lock dozens of times, and by default a busy worker
 # keeps it for 5 ms each time.
 SWITCH_SECONDS = 0.0002
@@ -54,9 +60,14 @@ def make_application() -> QApplication:
         warnings.append(text)
         if kind == QtMsgType.QtFatalMsg:
             cause = warnings[0].strip()
-            print(NO_DISPLAY.format(cause=cause), file=sys.stderr, flush=True)
+            tell(tr(NO_DISPLAY, cause=cause))
             os._exit(1)
 
+    # So that the task bar shows our icon and not Python's, and ties the window to its launcher.
+    if sys.platform == "win32":
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID(APP_ID)
+    elif launcher_path().exists():  # Qt complains of a name that no launcher has
+        QApplication.setDesktopFileName(DESKTOP_ID)
     qInstallMessageHandler(on_message)
     app = QApplication(["digitpad"])
     qInstallMessageHandler(None)

@@ -3,21 +3,29 @@
 Each belongs to the window, never to a panel, whose style and whose being disabled it would share.
 """
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from digitpad.base.language import tr
 from digitpad.ink.inkfile import INK_SUFFIXES
 
-INK_FILES = f"Ink files ({' '.join(f'*{suffix}' for suffix in INK_SUFFIXES)});;All files (*)"
 DELETE_ON_CLOSE = Qt.WidgetAttribute.WA_DeleteOnClose
 
 
+def file_filters(name: str, suffixes: Iterable[str]) -> str:
+    """For a dialog that opens files of one kind, or else any."""
+    patterns = " ".join(f"*{suffix}" for suffix in suffixes)
+    return f"{name} ({patterns});;{tr('All files')} (*)"
+
+
 def choose_ink_file(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
-    dialog = _file_dialog(parent, title, QFileDialog.FileMode.ExistingFile, INK_FILES)
+    filters = file_filters(tr("Ink files"), INK_SUFFIXES)
+    dialog = _file_dialog(parent, title, QFileDialog.FileMode.ExistingFile, filters)
     dialog.fileSelected.connect(lambda name: then(Path(name)))
     dialog.open()
 
@@ -48,12 +56,12 @@ def choose_destination(
     def confirm(typed: str) -> None:
         path = Path(typed if typed.lower().endswith(suffix) else typed + suffix)
         if path.exists():
-            question = f"“{path.name}” is there already. Replace it?"
-            ask(parent, title, question, {"Replace": partial(then, path)})
+            question = tr("“{name}” is there already. Replace it?", name=path.name)
+            ask(parent, title, question, {tr("Replace"): partial(then, path)})
         else:
             then(path)
 
-    filters = f"{suffix[1:].upper()} files (*{suffix})"
+    filters = f"{tr('{kind} files', kind=suffix[1:].upper())} (*{suffix})"
     dialog = _file_dialog(parent, title, QFileDialog.FileMode.AnyFile, filters)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
@@ -79,7 +87,10 @@ def ask(parent: QWidget, title: str, text: str, answers: dict[str, Callable[[], 
 def _file_dialog(
     parent: QWidget, title: str, mode: QFileDialog.FileMode, filters: str = "", folder: str = ""
 ) -> QFileDialog:
+    # GNOME's dialog minds the case, and cameras name their files IMG_0001.JPG.
+    filters = re.sub(r"\*\.[^ )]+", lambda pattern: f"{pattern[0]} {pattern[0].upper()}", filters)
     dialog = QFileDialog(parent.window(), title, folder, filters)
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
     dialog.setFileMode(mode)
     dialog.finished.connect(dialog.deleteLater)
     return dialog

@@ -1,3 +1,5 @@
+from fnmatch import fnmatchcase
+
 import pytest
 from PySide6.QtWidgets import QApplication
 
@@ -70,3 +72,12 @@ def test_a_dialog_opened_from_any_tab_has_the_themes_own_background(window, them
         dialog = QApplication.activeModalWidget()
         assert dialog.grab().toImage().pixelColor(2, 2) == current_colours().window
         dialog.reject()
+
+
+@pytest.mark.parametrize("name", ["IMG_0001.JPG", "IMG_0002.HEIC", "scan.pdf", "SCAN.PDF"])
+def test_open_offers_a_cameras_files_even_where_filters_mind_the_case(window, name):
+    window.file_menu.open.trigger()
+    dialog = QApplication.activeModalWidget()
+    patterns = dialog.nameFilters()[0].rpartition("(")[2].rstrip(")").split()
+    dialog.reject()
+    assert any(fnmatchcase(name, pattern) for pattern in patterns) and "*" not in patterns
