@@ -22,6 +22,7 @@ SHORTEST = 0.9
 SLACK = 0.5  # how far short of another a line may stop, and still meet it
 SAME_LINE = 0.45  # pieces that are nearer side by side are one line
 BENDS = 15  # a longer line is fitted with a curve
+STACKED = 1.5  # of a row of boxes' height: the widest gap to the next row of the same table
 MAX_LINES = 2000  # each way; more are a pattern, not a table
 
 
@@ -90,7 +91,7 @@ class Grid:
     def cell_bounds(self, row: int, column: int) -> Bounds:
         """Where a border is missing, the cell reaches as far as the grid."""
         around = np.s_[max(row - 1, 0) : row + 1, max(column - 1, 0) : column + 1]
-        x, y = (places[around].tolist() for places in self._corners)
+        x, y = (places[around].tolist() for places in self.corners)
         return Bounds(
             (x[0][0] + x[-1][0]) / 2 if column else self.bounds.left,
             (y[0][0] + y[0][-1]) / 2 if row else self.bounds.top,
@@ -99,7 +100,7 @@ class Grid:
         )
 
     @cached_property
-    def _corners(self) -> tuple[Values, Values]:
+    def corners(self) -> tuple[Values, Values]:
         return _crossings(self.across, self.down)
 
 
@@ -145,6 +146,27 @@ def find_grids(view: View) -> list[Grid]:
         if _is_drawn([*compress(across, rows), *compress(down, columns)])
     ]
     return sorted(grids, key=lambda grid: -grid.bounds.width * grid.bounds.height)
+
+
+def stacks(grids: list[Grid]) -> list[list[Grid]]:
+    """Single rows of like boxes, one close under another, go together. The order is kept."""
+    rows = [grid for grid in grids if len(grid.across) == 2 and len(grid.down) > 2]
+    stack_of = {grid: [grid] for grid in grids}
+    rows.sort(key=lambda grid: grid.bounds.y)
+    for index, grid in enumerate(rows):
+        if above := next((g for g in reversed(rows[:index]) if _continues(g, grid)), None):
+            stack_of[grid] = stack_of[above]
+            stack_of[grid].append(grid)
+    return list({id(stack): stack for stack in stack_of.values()}.values())
+
+
+def _continues(above: Grid, below: Grid) -> bool:
+    if len(above.down) != len(below.down):
+        return False
+    (x, y), (x_below, y_below) = above.corners, below.corners
+    shifts = x_below[0] - x[1] + above.across[1].slope * (y_below[0] - y[1])
+    is_close = 0 < np.mean(y_below[0] - y[1]) < STACKED * np.mean(y[1] - y[0])
+    return bool(is_close and np.abs(shifts).max() < SLACK * above.down[0].unit)
 
 
 def _is_drawn(pieces: list[Rule]) -> bool:

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise
+from itertools import compress, islice, pairwise
 
 import numpy as np
 
 from digitpad.ink.layout.pieces import Bounds
-from digitpad.paper.grids import Grid
+from digitpad.paper.grids import Grid, stacks
 from digitpad.paper.rows import Token, in_rows
 
 FAR_BELOW = 4.5  # heights: a row that is this far below the last begins another table
@@ -33,20 +33,53 @@ type Cells = list[list[Place]]  # [row][column]
 
 
 def find_tables(tokens: Sequence[Token], grids: list[Grid], slope: float) -> list[Cells]:
+    """In reading order."""
     tables, free = [], list(tokens)
-    for grid in grids:
-        if not free:
-            break
-        *_, inside = grid.cells(*_middles([token.bounds for token in free]))
-        members = [token for token, is_inside in zip(free, inside, strict=True) if is_inside]
-        if len(members) > 1 and _is_table(cells := _ruled(members, grid, slope)):
+
+    def take(stack: list[Grid]) -> None:
+        members = [_inside(free, grid) for grid in stack]
+        if sum(map(len, members)) < 2:
+            return
+        is_tall = len(stack) > 1 or len(stack[0].across) > 2
+        parts = (_ruled(*each, slope, is_tall) for each in zip(members, stack, strict=True))
+        if _is_table(cells := _of_one_width([row for part in parts for row in part])):
             tables.append(cells)
-            free = [token for token, is_inside in zip(free, inside, strict=True) if not is_inside]
+            taken = set[Token]().union(*members)
+            free[:] = [token for token in free if token not in taken]
+
+    for stack in stacks(grids):
+        # Rows of boxes that hold one number each are a form's fields, and their numbers stay whole.
+        counts = [len(_inside(free, grid)) for grid in stack]
+        is_one_table = sum(count > 1 for count in counts) > counts.count(1)
+        for part in [stack] if is_one_table else [[grid] for grid in stack]:
+            take(part)
     for block in _blocks(in_rows(free, slope)):
         cells = _aligned(block, slope)
         if _is_table(cells) and len(block) >= FEWEST_ROWS - (len(cells[0]) > 1):
             tables.append(cells)
-    return sorted(tables, key=lambda table: table[0][0].bounds.top)
+    return _in_reading_order(tables)
+
+
+def _inside(tokens: list[Token], grid: Grid) -> list[Token]:
+    return list(compress(tokens, grid.cells(*_middles([token.bounds for token in tokens]))[2]))
+
+
+def _of_one_width(rows: Cells) -> Cells:
+    """One row of a stack may have writing beyond its last box."""
+    width = max(map(len, rows))
+    edges = [Place(row[-1].bounds._replace(left=row[-1].bounds.right), []) for row in rows]
+    return [row + [edge] * (width - len(row)) for row, edge in zip(rows, edges, strict=True)]
+
+
+def _in_reading_order(tables: list[Cells]) -> list[Cells]:
+    """Tables that stand side by side go from left to right, though one begins a little higher."""
+    placed = [(Bounds.around(place for row in table for place in row), table) for table in tables]
+    bands: list[list[tuple[Bounds, Cells]]] = []
+    for bounds, table in sorted(placed, key=lambda each: each[0].top):
+        if not bands or bounds.top > bands[-1][0][0].y:
+            bands.append([])
+        bands[-1].append((bounds, table))
+    return [table for band in bands for _, table in sorted(band, key=lambda each: each[0].left)]
 
 
 def _middles(boxes: Sequence[Bounds]) -> np.ndarray:
@@ -59,17 +92,17 @@ def _is_table(cells: Cells) -> bool:
     return len(filled) > 1 and crowded <= len(filled) // 4
 
 
-def _ruled(tokens: list[Token], grid: Grid, slope: float) -> Cells:
-    if len(grid.across) > 2:
+def _ruled(tokens: list[Token], grid: Grid, slope: float, is_tall: bool) -> Cells:
+    if is_tall:
         tokens = list(_by_boxes(tokens, grid))
     rows, columns, _ = grid.cells(*_middles([token.bounds for token in tokens]))
     column_of = dict(zip(tokens, columns.tolist(), strict=True))
     bands = defaultdict(list)
     for token, row in zip(tokens, rows.tolist(), strict=True):
         bands[row].append(token)
-    wanted = range(min(*column_of.values(), 1), max(int(columns.max()) + 1, len(grid.down)))
+    wanted = range(columns.min(initial=1), max(int(columns.max(initial=0)) + 1, len(grid.down)))
     cells: Cells = []
-    for row in range(min(*bands, 1), max(max(bands) + 1, len(grid.across))):
+    for row in range(rows.min(initial=1), max(int(rows.max(initial=0)) + 1, len(grid.across))):
         lines = in_rows(bands[row], slope)
         # A bill has many lines of writing between two rules; a heading's lines are one cell.
         columns_used = [{column_of[e] for e in line if e.is_written_number} for line in lines]
@@ -92,7 +125,7 @@ def _by_boxes(tokens: list[Token], grid: Grid) -> Iterator[Token]:
     )
     for token in tokens:
         steps = set(np.diff(list(islice(columns, len(token.digits)))).tolist())
-        if steps == {1} and token.text.isdigit():
+        if min(steps, default=0) == 1 and token.text.isdigit():
             yield from (
                 replace(token, text=d, bounds=box, whole=token)
                 for d, box in zip(token.text, token.digits, strict=True)

@@ -1,8 +1,14 @@
+import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
+from digitpad.ink.layout.pieces import Bounds
+from digitpad.paper.grids import Grid, Rule
+from digitpad.paper.rows import Token
+from digitpad.paper.tables import find_tables
 from pages import Paper
 
 HEADINGS = ["Name", "Algebra", "Total"]
@@ -124,3 +130,44 @@ def test_a_white_sheet_on_a_dark_desk_is_not_taken_for_one_light_digit(recognize
     sheet = Paper(700, 1000).write("4072\n365", 200, 300, 30, pitch=80).image
     photo = ImageOps.expand(sheet.rotate(4, expand=True, fillcolor="#302418"), margin, "#302418")
     assert recognizer.read(photo).text == "4072\n365"
+
+
+def boxed(rows, tops, left=0):
+    """Rows of five boxes, and tokens with a digit in each box. A space is an empty one."""
+
+    def rule(start, end, at):
+        return Rule(np.linspace(start, end, 9), np.full(9, float(at)), unit=20)
+
+    grids, tokens = [], []
+    for row, top in zip(rows, tops, strict=True):
+        across = [rule(left, left + 200, y) for y in (top, top + 40)]
+        grids.append(Grid(across, [rule(top, top + 40, left + x) for x in range(0, 201, 40)]))
+        for match in re.finditer(r"\d+", row):
+            xs = (left + 40 * place for place in range(*match.span()))
+            digits = tuple(Bounds(x + 10, top + 10, x + 30, top + 30) for x in xs)
+            tokens.append(
+                Token(match[0], digits[0]._replace(right=digits[-1].right), 20, True, False, digits)
+            )
+    return tokens, grids
+
+
+def cells_of(tokens, grids):
+    return [[[cell.text for cell in row] for row in rows] for rows in find_tables(tokens, grids, 0)]
+
+
+def test_rows_of_like_boxes_under_one_another_are_one_table_in_their_order():
+    rows = ["12 45", "67890", "     ", "3 4 5"]
+    tokens, grids = boxed(rows, range(0, 280, 70))
+    assert cells_of(tokens, grids[::-1]) == [[[box.strip() for box in row] for row in rows]]
+
+
+def test_rows_of_boxes_with_one_number_each_keep_their_numbers_whole():
+    assert cells_of(*boxed(["12345", "67890", "24680"], (0, 70, 140))) == [
+        [["12345"], ["67890"], ["24680"]]
+    ]
+
+
+def test_tables_side_by_side_go_from_left_to_right_and_far_ones_stay_apart():
+    left, right = boxed(["1 2", "5 6"], (8, 300)), boxed(["3 4"], [0], left=400)
+    tables = cells_of(left[0] + right[0], left[1] + right[1])
+    assert ["".join(row) for [row] in tables] == ["12", "34", "56"]
