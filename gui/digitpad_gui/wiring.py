@@ -135,7 +135,7 @@ def build() -> Parts:
     samples.erased.connect(library.look)
     pictures.opened.connect(partial(saver.protect, pictures))
     library.changed.connect(lambda: saver.protect(library, [e.path for e in library.entries]))
-    piles = PileReader(sheets, model, tasks)
+    piles = PileReader(sheets, model, pictures.last_page, tasks)
     window.closing.connect(piles.close)
     pictures.pile_found.connect(piles.open_files)
     pictures.pasted_pile_found.connect(piles.open_picture)
@@ -167,7 +167,9 @@ def build() -> Parts:
     sheet_menu.explain.triggered.connect(lambda: pictures.open_sheet(sheets))
     sheet_menu.explain.triggered.connect(lambda: window.show_tab(Tab.EXPLAIN))
     view_menu.picture_requested.connect(partial(pictures.open_sheet, sheets))
-    model_menu.forget_requested.connect(partial(ask_to_forget, window, library.rows, forgetter))
+    model_menu.forget_requested.connect(
+        partial(ask_to_forget, window, library.rows, forgetter, piles)
+    )
     trainer.busy_changed.connect(model_menu.show_training)
 
     # The panels that are in view from the start
@@ -287,6 +289,7 @@ def _sheet_actions(
         teach=sheets.teach,
         split=sheets.split,
         form=sheets.form,
+        rows=sheets.rows,
         cell_menu=sheets.cell_menu,
         export_menu=sheets.export_menu,
     )

@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 
+from digitpad.base.language import tr, trn
 from digitpad.cli.common import DONE, FAILED, Commands, complain, printable
 from digitpad.store.personal import forget, holders, unchecked
 
@@ -20,12 +21,20 @@ def add_command(commands: Commands) -> None:
         action="store_true",
         help="delete the models that cannot be checked, such as damaged ones",
     )
+    parser.add_argument(
+        "--delete-piles",
+        action="store_true",
+        help=tr("delete your piles of pages, with their pictures and all that you typed"),
+    )
     parser.add_argument("--yes", action="store_true", help="do not ask")
     parser.set_defaults(run=run)
 
 
 def run(options: Namespace) -> int:
-    library, store = options.library, options.store
+    from digitpad.store.piles import Piles  # it would slow the start of every other command
+
+    library, store, piles = options.library, options.store, Piles()
+    pile_count, delete_piles = len(piles.ids()), options.delete_piles
     others = [entry for entry in holders(library, store) if not entry.is_personal]
     unknown = unchecked(library)
     if others:
@@ -45,6 +54,8 @@ def run(options: Namespace) -> int:
             delete_others = _agrees("Delete the models that learned from them too?")
         if unknown and not delete_unknown:
             delete_unknown = _agrees("Delete the models that could not be checked?")
+        if pile_count and not delete_piles:
+            delete_piles = _agrees(tr("Delete your piles of pages too, with all that you typed?"))
     unwanted = (others if delete_others else []) + (unknown if delete_unknown else [])
     forgotten = forget(library, store, [entry.id for entry in unwanted])
     print(printable(forgotten.message))
@@ -52,6 +63,21 @@ def run(options: Namespace) -> int:
         print("`digitpad forget --delete-models` deletes what learned from it.", file=sys.stderr)
     if forgotten.unchecked:
         print("`digitpad forget --delete-unchecked` deletes what was not checked.", file=sys.stderr)
+    if delete_piles:
+        causes = piles.delete_all()
+        print(trn("Deleted {count} pile.", "Deleted {count:,} piles.", pile_count - len(causes)))
+        for cause in causes:
+            complain(cause)
+        return FAILED if causes else DONE
+    if pile_count:
+        print(
+            trn(
+                "{count} pile of pages is kept, with its pictures and values.",
+                "{count:,} piles of pages are kept, with their pictures and values.",
+                pile_count,
+            )
+        )
+        print(tr("`digitpad forget --delete-piles` deletes the piles."), file=sys.stderr)
     return DONE
 
 

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
+from digitpad.base.language import tr
 from digitpad.base.threads import share_cores_politely
 from digitpad.cli.common import (
     DONE,
@@ -17,13 +18,15 @@ from digitpad.cli.common import (
 def add_command(commands: Commands) -> None:
     parser = commands.add_parser(
         "form",
-        help="make a form from a filled copy, for read --form",
-        description="Make a field of each number that is written on the first page, named by the "
-        "print beside it. Further copies let the form keep only what they share, the print. "
-        "The file is JSON: edit it to rename fields and to add rules.",
+        help=tr("make a form from a filled copy, for read --form"),
+        description=tr(
+            "Make a field of each number that is written on the first page, named by the "
+            "print beside it. Further copies let the form keep only what they share, the print. "
+            "The file is JSON: edit it to rename fields and to add rules."
+        ),
     )
     parser.add_argument(
-        "paths", type=Path, nargs="+", metavar="PATH", help="a picture, a PDF or a folder"
+        "paths", type=Path, nargs="+", metavar="PATH", help=tr("a picture, a PDF or a folder")
     )
     parser.add_argument("--out", type=Path, required=True, metavar="FILE.digitpad-form")
     add_model_option(parser)

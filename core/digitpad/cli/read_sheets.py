@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 import msgspec
 
 from digitpad.base.errors import SettingError
+from digitpad.base.language import tr
 from digitpad.ink.failures import Failure
 from digitpad.paper.forms.form import Form
 from digitpad.paper.sheets.export import XLSX, as_csv, export, remarks
@@ -24,9 +25,11 @@ def sheet_lines(
 ) -> Iterator[str]:
     """What goes to stdout. A page that does not match the form counts as one that failed."""
     if options.single:
-        raise SettingError("--single cannot go with --xlsx, --tables or --form")
+        raise SettingError(tr("--single cannot go with --xlsx, --tables or --form"))
     if options.xlsx and options.xlsx.suffix.lower() != XLSX.suffix:
-        raise SettingError(f"{options.xlsx}: the name must end in {XLSX.suffix}")
+        raise SettingError(
+            tr("{path}: the name must end in {suffix}", path=options.xlsx, suffix=XLSX.suffix)
+        )
     form = Form.load(options.form) if options.form else None
     sheets = watched(recognizer.read_sheets(options.paths, form=form, on_note=note))
     if options.xlsx:

@@ -10,6 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr
 from digitpad.base.progress import Progress
 from digitpad.ink.failures import Failure
 from digitpad.ink.framing import SIZE
@@ -21,7 +22,7 @@ from digitpad.paper.sheets import areas, boxes, editing, merging, sources
 from digitpad.paper.sheets.areas import Read
 from digitpad.paper.sheets.editing import Edit
 from digitpad.paper.sheets.export import Exported, as_tabs, export, plain_lines
-from digitpad.paper.sheets.layout import Entry, lay_out
+from digitpad.paper.sheets.layout import Entry, Layout, lay_out
 from digitpad.paper.sheets.scanning import reviewed, scan
 from digitpad.paper.sheets.sheet import Sheet, Spot, State
 from digitpad.store.pile_file import FORM, form_record, page_record, sheet_in
@@ -73,13 +74,13 @@ class Pile(PilePages):
     def read_area(self, page: int, box: Box, read: Read) -> Spot:
         key = self._key(page)
         old = self._sheet(key)
-        found = areas.read_area(areas.upright(self._original(old), old.rotation), box, read)
+        found = areas.read_area(self.upright_page(old), box, read)
         if not any(value.text for *_, value in found.values()):
-            raise DigitpadError("nothing could be read in that area; add the number by hand")
+            raise DigitpadError(tr("nothing could be read in that area; add the number by hand"))
 
         def edit(sheet: Sheet) -> Edit:
             if sheet.rotation != old.rotation:
-                raise DigitpadError("the page was turned while that area was being read")
+                raise DigitpadError(tr("the page was turned while that area was being read"))
             sheet = merging.with_area(sheet, box, found)
             inside = ((r, c) for r, c, v in sheet.values() if v.text and boxes.lies_in(v.box, box))
             return Edit(sheet, *next(inside, (0, 0)))
@@ -89,11 +90,12 @@ class Pile(PilePages):
     def turn(self, page: int, degrees: int, read: Read) -> Spot:
         """Clockwise. A copy of the form was read upright however it lay, so only its view turns."""
         if degrees % 90:
-            raise DigitpadError("a page turns by quarters")
+            raise DigitpadError(tr("a page turns by quarters"))
         key = self._key(page)
         old = self._sheet(key)
         if old.is_form:
-            return self._edit(key, lambda sheet: Edit(merging.turned(sheet, degrees), 0, 0))
+            cell = self.place[1:] if self.place.page == page else old.entry
+            return self._edit(key, lambda sheet: Edit(merging.turned(sheet, degrees), *cell))
         turned = dataclasses.replace(self._original(old), rotation=(old.rotation + degrees) % 360)
         fresh = scan(turned, read, self.form)
         if fresh.rotation != turned.rotation:  # a blank page, or a lone digit
@@ -130,8 +132,7 @@ class Pile(PilePages):
                     with suppress(DigitpadError):  # they only refine the form
                         yield self._original(self.sheet(other))
 
-        upright = areas.upright(self._original(sheet), sheet.rotation)
-        return making.make_form(upright, sheet, fields, others())
+        return making.make_form(self.upright_page(sheet), sheet, fields, others())
 
     def use_form(self, form: Form | None, read: Read) -> Generator[Progress]:
         """Read every page again. Nothing changes until the last is read."""
@@ -140,7 +141,9 @@ class Pile(PilePages):
             with self._lock:
                 if (key := next((key for key in self._pages if key not in fresh), None)) is None:
                     changes = {key: self._merged(key, fresh[key], form) for key in self._pages}
-                    self._commit({**changes, FORM: form_record(form)}, Spot(self.place.page, 0, 1))
+                    page = self.place.page
+                    cell = sheet_in(changes[self._key(page)]).entry if changes else (0, 0)
+                    self._commit({**changes, FORM: form_record(form)}, Spot(page, *cell))
                     break
                 old = self._sheet(key)
             yield Progress(len(fresh), len(self))
@@ -152,12 +155,16 @@ class Pile(PilePages):
         """The digits of a value that the user has typed or checked, to teach a model with."""
         value = self.sheet(spot.page).at(spot.row, spot.column)
         if not value or value.state is State.READ:
-            raise DigitpadError("type or check the number first")
+            raise DigitpadError(tr("type or check the number first"))
         labels = [int(character) for character in value.text if character.isdecimal()]
         if not labels or len(labels) != len(value.marks):
             raise DigitpadError(
-                f"its digits cannot be matched to the ink: it has {len(labels)}, "
-                f"and {len(value.marks)} were found on the page"
+                tr(
+                    "its digits cannot be matched to the ink: it has {typed}, "
+                    "and {found} were found on the page",
+                    typed=len(labels),
+                    found=len(value.marks),
+                )
             )
         frames = (np.frombuffer(mark.frame, np.uint8).reshape(SIZE, SIZE) for mark in value.marks)
         return list(map(Sample, labels, frames, strict=True))
@@ -166,6 +173,10 @@ class Pile(PilePages):
         inputs = {sources.path_of(page.origin) for page in self.pages}
         results = chain[Sheet | Failure](self._sheets(), self.failures)
         return export(results, Path(path), self.form, inputs)
+
+    def layout(self) -> Layout:
+        """As it would be exported."""
+        return lay_out(self._sheets(), self.form.names if self.form else None)
 
     def as_tabs(
         self,
@@ -176,8 +187,7 @@ class Pile(PilePages):
     ) -> str:
         """Some cells of a page, or the whole pile as it is exported."""
         if page is None:
-            layout = lay_out(self._sheets(), self.form.names if self.form else None)
-            return as_tabs(plain_lines(layout), decimal_sign)
+            return as_tabs(plain_lines(self.layout()), decimal_sign)
         lines = [
             [
                 Entry.of(value)
@@ -204,7 +214,11 @@ class Pile(PilePages):
             return self._commit({key: record}, Spot(self._page(key), row, column))
 
     def _replace(self, key: int, fresh: Sheet) -> Spot:
-        return self._edit(key, lambda old: Edit(merging.carried_over(old, fresh), 0, 0))
+        def edit(old: Sheet) -> Edit:
+            sheet = reviewed(merging.carried_over(old, fresh), self.form)
+            return Edit(sheet, *sheet.entry)
+
+        return self._edit(key, edit)
 
     def _merged(self, key: int, fresh: Record, form: Form | None) -> Record:
         return page_record(reviewed(merging.carried_over(self._sheet(key), sheet_in(fresh)), form))

@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 from msgspec import Struct, msgpack
 
 from digitpad.base.errors import DigitpadError, file_errors
+from digitpad.base.language import tr
 from digitpad.ink.failures import Failure
 from digitpad.paper.forms.form import Form
 from digitpad.paper.sheets.sheet import Origin, Sheet, Spot, Tally
@@ -77,11 +78,11 @@ def read_summaries(records: Records) -> tuple[Header, dict[int, PageInfo]]:
 
 def lock_pile(folder: Path) -> FileLock:
     lock = FileLock(folder / ".lock", timeout=0, thread_local=False)
-    with file_errors(f"cannot open the pile in {folder}"):
+    with file_errors(tr("cannot open the pile in {folder}", folder=folder)):
         try:
             lock.acquire()
         except Timeout:
-            raise DigitpadError("that pile is open in another window") from None
+            raise DigitpadError(tr("that pile is open in another window")) from None
     return lock
 
 
@@ -198,8 +199,7 @@ class PileFile:
             records, spot = steps[-1]
             opposite.append(_Step(self._swap(records), spot))
             steps.pop()
-            self.go_to(self._nearest(spot))
-            return self._place
+            return self._land(spot)
 
     def _commit(self, changes: Mapping[int, Record | None], spot: Spot) -> Spot:
         """Store an undoable change, and go to `spot`."""
@@ -210,8 +210,14 @@ class PileFile:
                 excess = sum(step.size for step in self._undo) - UNDO_BYTES
                 while excess > 0 and len(self._undo) > 1:
                     excess -= self._undo.popleft().size
-            self.go_to(self._nearest(spot))
-            return self._place
+            return self._land(spot)
+
+    def _land(self, spot: Spot) -> Spot:
+        """After a change. On a form that is at a value, where the user can type."""
+        spot = self._nearest(spot)
+        is_form = len(self) and self.sheet(spot.page).is_form
+        self.go_to(spot._replace(column=1) if is_form else spot)
+        return self._place
 
     def _swap(self, changes: Mapping[int, Record | None]) -> dict[int, Record | None]:
         """A page that is taken out is remembered, so that reading its folder again passes it by."""
@@ -229,7 +235,7 @@ class PileFile:
         """Memory follows only once the disk has it."""
         with self._lock:
             if not self._file_lock.is_locked:
-                raise DigitpadError("the pile has been closed")
+                raise DigitpadError(tr("the pile has been closed"))
             own = {HEADER: header.record()} if header != self._header else {}
             self._records.write({**changes, **own})
             pages = dict(self._pages)
@@ -245,12 +251,12 @@ class PileFile:
     def _key(self, page: int) -> int:
         keys = list(self._pages)
         if not 0 <= page < len(keys):
-            raise DigitpadError(f"the pile has no page {page + 1}")
+            raise DigitpadError(tr("the pile has no page {number}", number=page + 1))
         return keys[page]
 
     def _page(self, key: int) -> int:
         if key not in self._pages:
-            raise DigitpadError("that page has been removed")
+            raise DigitpadError(tr("that page has been removed"))
         return list(self._pages).index(key)
 
     def _sheet(self, key: int) -> Sheet:

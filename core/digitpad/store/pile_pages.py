@@ -12,12 +12,13 @@ from msgspec.structs import replace
 from PIL import Image
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr
 from digitpad.base.progress import Note, Progress
 from digitpad.ink.failures import Failure
 from digitpad.ink.folders import list_files, passed_over_note
 from digitpad.ink.pictures import Page, count_pages, open_page
 from digitpad.paper.sheets import boxes, sources
-from digitpad.paper.sheets.areas import Read
+from digitpad.paper.sheets.areas import Read, upright
 from digitpad.paper.sheets.scanning import scan, scan_files
 from digitpad.paper.sheets.sheet import Origin, Sheet, Spot, as_text
 from digitpad.store.pile_file import PileFile, page_record
@@ -34,6 +35,17 @@ class PilePages(PileFile):
     def __init__(self, folder: Path, lock: FileLock) -> None:
         super().__init__(folder, lock)
         self._previews = Previews(folder / "pictures")
+
+    def close(self) -> None:
+        """The pictures of pages that were taken out are erased, now that no undo can want them."""
+        with self._lock:
+            if self._file_lock.is_locked and not self._is_recovered():
+                self._previews.keep_only(page.origin for page in self.pages)
+            super().close()
+
+    def _is_recovered(self) -> bool:
+        """Then a picture without a page may be all that is left of one that was pasted."""
+        return any(self._folder.glob("damaged*"))
 
     @property
     def is_waiting(self) -> bool:
@@ -67,7 +79,7 @@ class PilePages(PileFile):
         sheet = replace(sheet, file=as_text(page.source), origin=sources.origin_of(path))
         with self._lock:
             self._append(sheet, encode_preview(stored))
-            return Spot(len(self) - 1, 0, 0)
+            return Spot(len(self) - 1, *sheet.entry)
 
     def picture(self, page: int) -> Image.Image:
         """The upright preview. It is shared, so it must not be drawn on."""
@@ -89,14 +101,20 @@ class PilePages(PileFile):
         return picture.crop(boxes.corners_within(box, picture.size))
 
     def picture_problem(self, page: int) -> str:
-        return sources.change_since(self.sheet(page).origin)
+        if change := sources.change_since(self.sheet(page).origin):
+            return tr("{change}. Its values and the picture as it was are kept.", change=change)
+        return ""
+
+    def upright_page(self, sheet: Sheet) -> Page:
+        """At its full size, if its file is still as it was."""
+        return upright(self._original(sheet), sheet.rotation)
 
     def _original(self, sheet: Sheet) -> Page:
         """The page as it was read, unturned: from its file, or else from its preview."""
         if not (change := sources.change_since(sheet.origin)):
             return open_page(sources.path_of(sheet.origin), sheet.origin.page)
         if not (preview := self._previews.load(sheet.origin)):
-            raise DigitpadError(change.partition(". Its")[0])
+            raise DigitpadError(change)
         width, height = boxes.turned_size(sheet.size, sheet.rotation)
         return Page(sheet.source, (round(width), round(height)), np.asarray(preview))
 

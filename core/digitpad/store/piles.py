@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from digitpad.base.errors import DigitpadError, file_errors
 from digitpad.base.files import exists, home, names_in
+from digitpad.base.language import tr
 from digitpad.paper.sheets.sheet import as_text
 from digitpad.store.pile import Pile
 from digitpad.store.pile_file import FILE_NAME, HEADER, Header, lock_pile, read_summaries
@@ -35,10 +36,10 @@ class Piles:
 
     def all(self) -> list[PileInfo]:
         """The last used first."""
-        return list(map(self._info, self._ids()))
+        return list(map(self._info, self.ids()))
 
     def last(self) -> Pile | None:
-        return next(map(self.open, self._ids()), None)
+        return next(map(self.open, self.ids()), None)
 
     def open(self, id: str) -> Pile:
         folder = self._folder_of(id)
@@ -52,8 +53,13 @@ class Piles:
                 # Pages that were lost are read again, though what was typed on them is gone.
                 pile.add_files(map(os.fsdecode, pile.inputs))
                 self._notify(
-                    f"The file of the pile {pile.name} was damaged; {len(pile):,} of its pages "
-                    f"could be recovered. The damaged file is kept as {aside}"
+                    tr(
+                        "The file of the pile {name} was damaged; {pages:,} of its pages "
+                        "could be recovered. The damaged file is kept as {path}",
+                        name=pile.name,
+                        pages=len(pile),
+                        path=aside,
+                    )
                 )
         except BaseException:
             lock.release()
@@ -65,8 +71,7 @@ class Piles:
     def for_files(self, paths: Iterable[str | Path]) -> Pile:
         """The pile of just these files and folders, or a new one, with their new pages waiting."""
         inputs = tuple(map(path_key, paths))
-        same = (id for id in self._ids() if inputs and set(self._inputs(id)) == set(inputs))
-        pile = self.open(next(same, None) or self._create(inputs))
+        pile = self.open(self.id_for(map(os.fsdecode, inputs)) or self._create(inputs))
         try:
             pile.add_files(map(os.fsdecode, inputs))
         except DigitpadError:
@@ -74,21 +79,36 @@ class Piles:
             raise
         return pile
 
+    def id_for(self, paths: Iterable[str | Path]) -> str | None:
+        """Of the pile of just these files and folders, if there is one."""
+        inputs = set(map(path_key, paths))
+        return next((id for id in self.ids() if inputs and set(self._inputs(id)) == inputs), None)
+
     def delete(self, id: str) -> None:
         """With its previews. The user's own pictures stay."""
         folder = self._folder_of(id)
         lock_pile(folder).release()
-        with file_errors(f"cannot delete {folder}"):
+        with file_errors(tr("cannot delete {path}", path=folder)):
             shutil.rmtree(folder)
 
-    def _ids(self) -> list[str]:
+    def delete_all(self) -> list[str]:
+        """Gives the cause for each pile that is left."""
+        causes = []
+        for id in self.ids():
+            try:
+                self.delete(id)
+            except DigitpadError as error:
+                causes.append(f"{self._info(id).name}: {error}")
+        return causes
+
+    def ids(self) -> list[str]:
         ids = [name for name in names_in(self.folder) if exists(self.folder / name / FILE_NAME)]
         with file_errors(self.folder):
             return sorted(ids, key=lambda id: -(self.folder / id).stat().st_mtime_ns)
 
     def _folder_of(self, id: str) -> Path:
-        if id not in self._ids():
-            raise DigitpadError(f"there is no pile {id}")
+        if id not in self.ids():
+            raise DigitpadError(tr("there is no pile {id}", id=id))
         return self.folder / id
 
     def _info(self, id: str) -> PileInfo:
@@ -109,10 +129,14 @@ class Piles:
         return ()
 
     def _create(self, inputs: tuple[bytes, ...]) -> str:
-        names = [as_text(Path(os.fsdecode(path)).name) for path in inputs] or ["Pasted pictures"]
-        name = names[0] + (f" and {len(names) - 1:,} more" if len(names) > 1 else "")
+        names = [as_text(Path(os.fsdecode(path)).name) for path in inputs] or [
+            tr("Pasted pictures")
+        ]
+        name, more = names[0], len(names) - 1
+        if more:
+            name = tr("{name} and {count:,} more", name=name, count=more)
         folder = self.folder / os.urandom(6).hex()
-        with file_errors(f"cannot write to {self.folder}"):
+        with file_errors(tr("cannot write to {folder}", folder=self.folder)):
             folder.mkdir(0o700, parents=True)
         Records(folder / FILE_NAME).create({HEADER: Header(name, inputs).record()})
         return folder.name

@@ -1,14 +1,18 @@
 """A pile keeps a small picture of each page: it opens quickly, and outlives the page's file."""
 
 import io
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from PIL import Image
 
 from digitpad.base.errors import file_errors
 from digitpad.base.files import write_atomically
+from digitpad.base.language import tr
 from digitpad.ink.pictures import Page
 from digitpad.paper.sheets.sheet import Origin, Sheet
+from digitpad.paper.sheets.sources import path_of
 
 SIDE = 1800  # pixels: it fills a screen's height at 200%, and is decoded in a few milliseconds
 QUALITY = 85
@@ -38,9 +42,17 @@ class Previews:
         self.write(self._path(origin), jpeg)
 
     def write(self, path: Path, content: bytes) -> None:
-        with file_errors(f"cannot write to {self.folder}"):
+        with file_errors(tr("cannot write to {folder}", folder=self.folder)):
             self.folder.mkdir(exist_ok=True)
         write_atomically(path, content)
+
+    def keep_only(self, origins: Iterable[Origin]) -> None:
+        """Their previews, and their own files if they were pasted."""
+        kept = {path.name for origin in origins for path in (self._path(origin), path_of(origin))}
+        with suppress(OSError):  # the next closing tries again
+            for path in self.folder.iterdir():
+                if path.name not in kept:
+                    path.unlink()
 
     def load(self, origin: Origin) -> Image.Image | None:
         """As the page came, unturned."""

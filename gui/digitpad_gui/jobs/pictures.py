@@ -2,15 +2,18 @@
 
 import io
 from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice, tee
 from pathlib import Path
 from typing import TypeGuard
 
+from PIL import Image
 from PySide6.QtCore import QObject, Signal
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr, trn
 from digitpad.base.progress import Note
 from digitpad.ink.failures import Failure, InputError
 from digitpad.ink.folders import list_files, passed_over_note
@@ -19,9 +22,11 @@ from digitpad.ink.inputs import Input, open_inputs
 from digitpad.ink.lone import lone_glyph
 from digitpad.ink.pictures import Page
 from digitpad.ink.pointing import middle
+from digitpad.paper.sheets.readings import reading_of
 from digitpad.recognizer import Recognizer
 from digitpad_gui.base.tasks import Task, Tasks
-from digitpad_gui.base.text import capitalized, counted
+from digitpad_gui.base.text import capitalized
+from digitpad_gui.jobs.last_page import LastPage
 from digitpad_gui.state.ink import InkState, OpenPicture
 from digitpad_gui.state.model import ModelInUse
 from digitpad_gui.state.sheets import OpenSheets
@@ -48,6 +53,7 @@ class PictureReader(QObject):
 
     def __init__(self, ink: InkState, model: ModelInUse, tasks: Tasks) -> None:
         super().__init__()
+        self.last_page = LastPage()
         self._ink, self._model, self._tasks = ink, model, tasks
         self._task: Task | None = None
         self._pictures: list[OpenPicture] = []
@@ -60,24 +66,35 @@ class PictureReader(QObject):
 
     def open_files(self, paths: list[Path]) -> None:
         self.opened.emit(paths)
-        self._open(partial(_read_unless_pile, paths), partial(self.pile_found.emit, paths))
+        read = partial(_read_unless_pile, paths, self.last_page)
+        self._open(read, partial(self.pile_found.emit, paths))
 
     def open_page(self, page: Callable[[], Page]) -> None:
-        self._open(partial(_read_one, page), partial(self.pasted_pile_found.emit, page))
+        self._open(
+            partial(_read_one, page, self.last_page), partial(self.pasted_pile_found.emit, page)
+        )
 
     def open_sheet(self, sheets: OpenSheets) -> None:
-        """The page that is being checked, with the selected number's first digit picked."""
+        """The page that is being checked, as it stands there, with the selected number picked."""
+        sheets.leaving.emit()
         if not (sheets.pile and sheets.sheet):
             return
-        sheet, picture, value = sheets.sheet, sheets.pile.picture(sheets.spot.page), sheets.value
+        sheet, preview, value = sheets.sheet, sheets.pile.picture(sheets.spot.page), sheets.value
+        reopen = partial(sheets.pile.upright_page, sheet)
 
-        def page() -> Page:
-            size = round(sheet.size[0]), round(sheet.size[1])
-            return replace(Page.of(picture, sheet.name), size=size, rotation=0)
+        def as_it_stands(recognizer: Recognizer) -> Results:
+            size, read_by = (
+                (round(sheet.size[0]), round(sheet.size[1])),
+                recognizer.model.fingerprint,
+            )
+            yield OpenPicture(
+                sheet.name, reading_of(sheet), read_by, reopen, size, _jpeg(preview.copy())
+            )
+            return False
 
         self._ink.show_pictures([])
         self.shown.emit()
-        task = self._open(partial(_read_one, page), self.pile_wanted.emit)
+        task = self._open(as_it_stands, self.pile_wanted.emit)
         if box := value and (value.marks[0].box if value.marks else value.box):
             task.finished.connect(lambda: self._ink.point_at(middle(box)))
 
@@ -96,10 +113,16 @@ class PictureReader(QObject):
         """All that was left out, in one notice, since only a few can be shown at once."""
         failures, lines, self._failures, self._remarks = self._failures, self._remarks, [], []
         if len(failures) > 1:
-            lines.append(f"{counted(len(failures), 'input')} could not be read:")
+            lines.append(
+                trn(
+                    "{count} input could not be read:",
+                    "{count:,} inputs could not be read:",
+                    len(failures),
+                )
+            )
         lines += map(str, failures[:NAMED_FAILURES])
         if len(failures) > NAMED_FAILURES:
-            lines.append(f"and {len(failures) - NAMED_FAILURES:,} more")
+            lines.append(tr("and {count:,} more", count=len(failures) - NAMED_FAILURES))
         if lines:
             (self.troubled if failures else self.said).emit("\n".join(lines))
 
@@ -139,7 +162,7 @@ class PictureReader(QObject):
             task = self._tasks.start(
                 lambda: _read(picture.reopen(), picture.reopen, recognizer),
                 on_failure=lambda cause: self.troubled.emit(
-                    f"The picture still shows what the model before read: {cause}"
+                    tr("The picture still shows what the model before read: {cause}", cause=cause)
                 ),
             )
             task.finished.connect(partial(self._ink.replace_picture, picture))
@@ -161,21 +184,31 @@ def _reopen(file: Path, number: int) -> Input:
     for place, item in enumerate(open_inputs(file)):
         if place == number and not isinstance(item, Failure):
             return item
-    raise DigitpadError(f"{file} has changed or gone")
+    raise DigitpadError(tr("{path} has changed or gone", path=file))
 
 
-def _read_unless_pile(paths: list[Path], recognizer: Recognizer) -> Results:
+def _read_unless_pile(paths: list[Path], last: LastPage, recognizer: Recognizer) -> Results:
     """Ink, lone digits and a picture of one number need no sheet. The first input decides."""
     ahead, inputs = tee(_opened_files(paths))
     head = [item[0] for item in islice(filter(_is_opened, ahead), 2)]
     del ahead  # it would hold on to every page that `inputs` goes through
     is_page = any(isinstance(it, Page) and not lone_glyph(it, recognizer.score) for it in head[:1])
-    if is_page and len(head) > 1:
+    if is_page and (len(head) > 1 or _is_stored(paths)):
         return True
     for result in _read_all(inputs, recognizer):
+        if is_page and isinstance(result, OpenPicture) and isinstance(head[0], Page):
+            last.keep(recognizer, head[0], result.reading)
         if is_page and isinstance(result, OpenPicture) and len(result.reading.numbers) > 1:
             return True
         yield result
+    return False
+
+
+def _is_stored(paths: list[Path]) -> bool:
+    from digitpad.store.piles import Piles  # it would delay the first paint
+
+    with suppress(DigitpadError):  # a picture can be read even where no pile can
+        return Piles().id_for(paths) is not None
     return False
 
 
@@ -183,8 +216,12 @@ def _is_opened(item: Opened | Failure | Note) -> TypeGuard[Opened]:
     return isinstance(item, tuple)
 
 
-def _read_one(page: Callable[[], Page], recognizer: Recognizer) -> Results:
-    yield from _read_all(iter([(page(), page)]), recognizer)
+def _read_one(reopen: Callable[[], Page], last: LastPage, recognizer: Recognizer) -> Results:
+    page = reopen()
+    for result in _read_all(iter([(page, reopen)]), recognizer):
+        if isinstance(result, OpenPicture):
+            last.keep(recognizer, page, result.reading)
+        yield result
     return False
 
 
@@ -210,7 +247,12 @@ def _read(item: Input, reopen: Callable[[], Input], recognizer: Recognizer) -> O
     reading = recognizer.read(item)
     if isinstance(item, Drawing):
         return OpenPicture(name, reading, read_by, reopen, strokes=item.strokes)
-    preview, jpeg = item.preview(), io.BytesIO()
+    return OpenPicture(name, reading, read_by, reopen, item.size, _jpeg(item.preview()))
+
+
+def _jpeg(preview: Image.Image) -> bytes:
+    """It shrinks the preview itself."""
+    jpeg = io.BytesIO()
     preview.thumbnail((PREVIEW_SIDE, PREVIEW_SIDE))
     preview.save(jpeg, "JPEG", quality=95, subsampling=0)
-    return OpenPicture(name, reading, read_by, reopen, item.size, jpeg.getvalue())
+    return jpeg.getvalue()

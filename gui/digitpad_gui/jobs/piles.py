@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
+from digitpad.base.language import tr
 from digitpad.base.progress import Note, Progress
 from digitpad.ink.pictures import Page
 from digitpad.paper.forms.form import Form
 from digitpad.paper.sheets.sheet import Spot
 from digitpad_gui.base.tasks import SerialQueue, Task, Tasks
-from digitpad_gui.base.text import counted
+from digitpad_gui.jobs.last_page import LastPage
 from digitpad_gui.state.model import ModelInUse
 from digitpad_gui.state.sheets import OpenSheets
 
@@ -33,9 +34,12 @@ class PileReader(QObject):
     said = Signal(str)
     troubled = Signal(str)
 
-    def __init__(self, sheets: OpenSheets, model: ModelInUse, tasks: Tasks) -> None:
+    def __init__(
+        self, sheets: OpenSheets, model: ModelInUse, last_page: LastPage, tasks: Tasks
+    ) -> None:
         super().__init__()
         self._sheets, self._model, self._tasks = sheets, model, tasks
+        self._last_page = last_page
         self._queue = SerialQueue(tasks)  # for opening and closing, which must keep their order
         self._held: Pile | None = None  # the queue's own view of which pile is open
         self._asked: object = None  # the last request to open one
@@ -54,11 +58,15 @@ class PileReader(QObject):
         return Piles(self.troubled.emit)
 
     @property
+    def _read(self) -> Read:
+        return partial(self._last_page.read, self._model.recognizer)
+
+    @property
     def doing(self) -> str:
         """What the progress bar stands for, or "" when nothing is going on."""
         if self._changing:
-            return "Reading again"
-        return "Reading" if self._reading else "Opening" if self.is_opening else ""
+            return tr("Reading again…")
+        return tr("Reading…") if self._reading else tr("Opening…") if self.is_opening else ""
 
     @property
     def takes_pages(self) -> bool:
@@ -72,7 +80,7 @@ class PileReader(QObject):
             pile = self._piles.for_files(paths)
             if form and not len(pile):
                 with pile:
-                    list(pile.use_form(Form.load(form), self._model.recognizer.read))
+                    list(pile.use_form(Form.load(form), self._read))
                 return self._piles.open(pile.id)  # so that Undo cannot take the form away
             return pile
 
@@ -90,6 +98,23 @@ class PileReader(QObject):
 
     def delete_stored(self, id: str) -> None:
         self._queue.put(lambda: self._piles.delete(id)).ended.connect(self._list)
+
+    def count_stored(self, then: Callable[[int], object]) -> None:
+        self._queue.put(lambda: len(self._piles.ids())).finished.connect(then)
+
+    def delete_all(self) -> None:
+        """The one that is open too."""
+
+        def report(causes: list[str]) -> None:
+            if causes:
+                self.troubled.emit("\n".join([tr("These piles could not be deleted:"), *causes]))
+            else:
+                self.said.emit(tr("Your piles of pages are deleted."))
+
+        self._open(lambda: None, show=False)
+        deleting = self._queue.put(lambda: self._piles.delete_all())
+        deleting.finished.connect(report)
+        deleting.ended.connect(self._list)
 
     def close(self) -> None:
         """Once the window's tasks have ended."""
@@ -109,7 +134,7 @@ class PileReader(QObject):
         pile = self._sheets.pile
         if pile and pile.is_waiting and not self._reading:
             self.progress = Progress(0, 0)
-            self._reading = task = self.use(partial(pile.read, self._model.recognizer.read))
+            self._reading = task = self.use(partial(pile.read, self._read))
             task.yielded.connect(self._on_report)
             task.finished.connect(self._tell_of_failures)
             task.ended.connect(partial(self._on_read, task))
@@ -123,13 +148,12 @@ class PileReader(QObject):
         """An edit that has to read something."""
         pile, sheets = self._sheets.pile, self._sheets
         if pile is None or self._changing:
-            self.said.emit(
-                "A page is still being read again. Try that once it is done." * bool(pile)
-            )
+            if pile:
+                self.said.emit(tr("A page is still being read again. Try that once it is done."))
             return None
         sheets.set_busy(True)
         self.progress = Progress(0, 0)
-        self._changing = task = self.use(partial(change, pile, self._model.recognizer.read))
+        self._changing = task = self.use(partial(change, pile, self._read))
         task.yielded.connect(self._on_report)
         task.finished.connect(sheets.refresh)
         task.ended.connect(partial(self._on_changed, task))
@@ -152,12 +176,17 @@ class PileReader(QObject):
             self._open(lambda: self._piles.last())
 
     def _open(
-        self, work: Callable[[], Pile | None], then: Callable[[], None] | None = None
+        self,
+        work: Callable[[], Pile | None],
+        then: Callable[[], None] | None = None,
+        *,
+        show: bool = True,
     ) -> None:
         self._asked, self.is_opening = work, True
         self._sheets.use(None)
         self._sheets.set_busy(False)
-        self._sheets.show()
+        if show:
+            self._sheets.show()
         users, self._reading, self._changing = list(self._users), None, None
         for task in users:
             task.abandon()
@@ -205,8 +234,12 @@ class PileReader(QObject):
         if len(failures) == 1:
             self.troubled.emit(str(failures[0]))
         elif failures:
-            count = counted(len(failures), "input")
-            self.troubled.emit(f"{count} could not be read. The list is under the pages.")
+            self.troubled.emit(
+                tr(
+                    "{count:,} inputs could not be read. The list is under the pages.",
+                    count=len(failures),
+                )
+            )
 
     def _on_read(self, task: Task) -> None:
         if task is self._reading:

@@ -9,8 +9,8 @@ from PySide6.QtCore import QLocale, QObject, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QMenu
 
+from digitpad.base.language import joined_sentences, tr, trn
 from digitpad.paper.sheets.sheet import Spot, State
-from digitpad_gui.base.text import counted
 from digitpad_gui.jobs.piles import PileReader
 from digitpad_gui.shell.actions import add_action
 from digitpad_gui.shell.opener import Opener
@@ -38,34 +38,39 @@ class SheetMenu(QObject):
     ) -> None:
         super().__init__(window)
         self._window, self._sheets, self._draft, self._reader = window, sheets, draft, reader
-        menu = window.menuBar().addMenu("&Sheets")
+        menu = window.menuBar().addMenu(tr("&Sheets"))
         add = partial(add_action, menu)
-        self.accept = add("&Accept, and go on\tEnter", sheets.accept)
-        self.next_doubt = add("&Next doubt", sheets.go_to_doubt, "F8")
+        self.accept = add(tr("&Accept, and go on") + "\tEnter", sheets.accept)
+        self.next_doubt = add(tr("&Next doubt"), sheets.go_to_doubt, "F8")
         self.previous_doubt = add(
-            "Pre&vious doubt", partial(sheets.go_to_doubt, backwards=True), "Shift+F8"
+            tr("Pre&vious doubt"), partial(sheets.go_to_doubt, backwards=True), "Shift+F8"
         )
         menu.addSeparator()
-        self.cell_menu = menu.addMenu("&Change")
+        self.cell_menu = menu.addMenu(tr("&Change"))
         self._fill_cell_menu(self.cell_menu)
-        self.explain = add("Explain these d&igits", None, "Ctrl+I", short="Explain")
-        self.teach = add("&Teach the model this number", None, "Ctrl+Shift+T", short="Teach")
-        self.zoom_in = add("&Zoom in", None, "Ctrl++", "Ctrl+=", icon="plus")
-        self.zoom_out = add("Zoom &out", None, "Ctrl+-", icon="minus")
+        self.explain = add(tr("Explain these d&igits"), None, "Ctrl+I", short=tr("Explain"))
+        self.teach = add(
+            tr("&Teach the model this number"), None, "Ctrl+Shift+T", short=tr("Teach")
+        )
+        self.zoom_in = add(tr("&Zoom in"), None, "Ctrl++", "Ctrl+=", icon="plus")
+        self.zoom_out = add(tr("Zoom &out"), None, "Ctrl+-", icon="minus")
         menu.addSeparator()
-        self.form = add("Read the pages as a &form…", self._toggle_form, "Ctrl+F", short="Form…")
+        self.form = add(
+            tr("Read the pages as a &form…"), self._toggle_form, "Ctrl+F", short=tr("Form…")
+        )
         self.form.setCheckable(True)
-        self.export_menu = exports = menu.addMenu("&Export")
+        self.rows = add(tr("Show all the form's &rows"), None, "Ctrl+Shift+R", short=tr("All rows"))
+        self.export_menu = exports = menu.addMenu(tr("&Export"))
         self.workbook = add_action(
-            exports, "As a &workbook (.xlsx)…", partial(self._export, ".xlsx"), "Ctrl+Shift+E"
+            exports, tr("As a &workbook (.xlsx)…"), partial(self._export, ".xlsx"), "Ctrl+Shift+E"
         )
-        self.csv = add_action(exports, "As &CSV…", partial(self._export, ".csv"))
+        self.csv = add_action(exports, tr("As &CSV…"), partial(self._export, ".csv"))
         self.copy_all = add_action(
-            exports, "Copy &all, to paste into cells", self._copy_all, "Ctrl+Shift+C"
+            exports, tr("Copy &all, to paste into cells"), self._copy_all, "Ctrl+Shift+C"
         )
         menu.addSeparator()
-        self.add_pages = add("Add &pages…", opener.ask_for_more_pages, short="Add pages…")
-        self.put_away = add("A&ll piles", reader.put_away, "Ctrl+Shift+P")
+        self.add_pages = add(tr("Add &pages…"), opener.ask_for_more_pages, short=tr("Add pages…"))
+        self.put_away = add(tr("A&ll piles"), reader.put_away, "Ctrl+Shift+P")
         for signal in sheets.shown_changed, sheets.pile_changed, sheets.busy_changed, sheets.moved:
             signal.connect(self._enable)
         draft.open_changed.connect(self._enable)
@@ -79,30 +84,35 @@ class SheetMenu(QObject):
         def edit(text: str, change: Callable[[Pile, Spot], Spot], *keys: str) -> QAction:
             return add(text, partial(self._sheets.edit, change), *keys)
 
-        self.add_number = add("&Add a missed number", None, "Ctrl+N")
-        self.read_area = add("&Read an area", None, "Ctrl+R")
-        self.split = add("&Split the number", None, "Ctrl+K")
-        self.join = edit("&Join it with the next", lambda pile, spot: pile.join(spot), "Ctrl+J")
+        self.add_number = add(tr("&Add a missed number"), None, "Ctrl+N")
+        self.read_area = add(tr("&Read an area"), None, "Ctrl+R")
+        self.split = add(tr("&Split the number"), None, "Ctrl+K")
+        self.join = edit(tr("&Join it with the next"), lambda pile, spot: pile.join(spot), "Ctrl+J")
         menu.addSeparator()
-        self.row_above = edit("Insert a row a&bove", lambda pile, spot: pile.insert_row(spot))
+        self.row_above = edit(tr("Insert a row a&bove"), lambda pile, spot: pile.insert_row(spot))
         self.row_below = edit(
-            "Insert a row belo&w", lambda pile, spot: pile.insert_row(spot, after=True)
+            tr("Insert a row belo&w"), lambda pile, spot: pile.insert_row(spot, after=True)
         )
-        self.remove_row = edit("Remove the r&ow", lambda pile, spot: pile.remove_row(spot))
+        self.remove_row = edit(tr("Remove the r&ow"), lambda pile, spot: pile.remove_row(spot))
         self.column_left = edit(
-            "Insert a column to the &left", lambda pile, spot: pile.insert_column(spot)
+            tr("Insert a column to the &left"), lambda pile, spot: pile.insert_column(spot)
         )
         self.column_right = edit(
-            "Insert a column to the r&ight", lambda pile, spot: pile.insert_column(spot, after=True)
+            tr("Insert a column to the r&ight"),
+            lambda pile, spot: pile.insert_column(spot, after=True),
         )
-        self.remove_column = edit("Remove the &column", lambda pile, spot: pile.remove_column(spot))
+        self.remove_column = edit(
+            tr("Remove the &column"), lambda pile, spot: pile.remove_column(spot)
+        )
         menu.addSeparator()
         self.turn_right = add(
-            "&Turn the page right", partial(self._turn, 90), "Ctrl+]", icon="turn"
+            tr("&Turn the page right"), partial(self._turn, 90), "Ctrl+]", icon="turn"
         )
-        self.turn_left = add("Turn the page le&ft", partial(self._turn, 270), "Ctrl+[")
-        self.read_again = add("Read the page a&gain", self._read_again, short="Read again")
-        self.remove_page = edit("Remove the &page", lambda pile, spot: pile.remove_page(spot.page))
+        self.turn_left = add(tr("Turn the page le&ft"), partial(self._turn, 270), "Ctrl+[")
+        self.read_again = add(tr("Read the page a&gain"), self._read_again, short=tr("Read again"))
+        self.remove_page = edit(
+            tr("Remove the &page"), lambda pile, spot: pile.remove_page(spot.page)
+        )
 
     def _turn(self, degrees: int) -> None:
         page = self._sheets.spot.page
@@ -116,7 +126,7 @@ class SheetMenu(QObject):
         pile, page = self._sheets.pile, self._sheets.spot.page
         self._sheets.leaving.emit()
         if self._draft.is_open or pile is None:
-            self._draft.close()
+            self._draft.leave()
         else:
             self._draft.open(page, pile.suggested_fields(page))
 
@@ -133,14 +143,18 @@ class SheetMenu(QObject):
 
         def write(path: Path) -> None:
             task = self._reader.use(partial(pile.export, path))
-            unread = " Some pages are not read yet, and are not in it." * pile.is_waiting
-            task.finished.connect(lambda exported: self.said.emit(exported.message + unread))
+            unread = _unread(pile)
+            task.finished.connect(
+                lambda done: self.said.emit(joined_sentences(done.message, unread))
+            )
 
-        title = (
-            f"Export, with {counted(pile.tally.left, 'doubt')} unchecked"
-            if pile.tally.left
-            else "Export"
-        )
+        title = tr("Export")
+        if left := pile.tally.left:
+            title = trn(
+                "Export, with {count} doubt unchecked",
+                "Export, with {count:,} doubts unchecked",
+                left,
+            )
         choose_destination(self._window, title, Path(pile.name).stem + suffix, write)
 
     def _copy_all(self) -> None:
@@ -150,8 +164,12 @@ class SheetMenu(QObject):
 
         def copy(text: str) -> None:
             QApplication.clipboard().setText(text)
-            left = counted(pile.tally.left, "doubt")
-            self.said.emit(f"Copied {counted(len(pile), 'page')}, with {left} unchecked.")
+            copied = tr(
+                "Copied {pages}, with {doubts} unchecked.",
+                pages=trn("{count} page", "{count:,} pages", len(pile)),
+                doubts=trn("{count} doubt", "{count:,} doubts", pile.tally.left),
+            )
+            self.said.emit(joined_sentences(copied, _unread(pile)))
 
         tabs = partial(pile.as_tabs, decimal_sign=QLocale().decimalPoint())
         self._reader.use(tabs).finished.connect(copy)
@@ -162,7 +180,7 @@ class SheetMenu(QObject):
             sheets.is_shown and bool(sheets.sheet),
             sheets.can_edit and not is_marking,
         )
-        moves = self.accept, self.next_doubt, self.previous_doubt, self.explain
+        moves = self.accept, self.next_doubt, self.previous_doubt
         for action in *self.cell_menu.actions(), *self.export_menu.actions(), *moves:
             action.setEnabled(can_edit)
         if sheets.sheet and sheets.sheet.is_form:  # its fields decide its shape
@@ -170,6 +188,8 @@ class SheetMenu(QObject):
             columns = self.column_left, self.column_right, self.remove_column
             for action in self.split, self.join, *rows, *columns:
                 action.setEnabled(False)
+        self.explain.setEnabled(can_edit and bool(value and value.is_written_number))
+        self.rows.setEnabled(can_edit and bool(sheets.pile and sheets.pile.form))
         self.teach.setEnabled(
             can_edit and bool(value and value.marks and value.state is not State.READ)
         )
@@ -177,3 +197,7 @@ class SheetMenu(QObject):
             action.setEnabled(has_page)
         self.form.setChecked(is_marking)
         self.add_pages.setEnabled(sheets.is_shown and sheets.pile is not None)
+
+
+def _unread(pile: Pile) -> str:
+    return tr("Some pages are not read yet, and are not in it.") if pile.is_waiting else ""

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
+from digitpad.base.language import tr
 from digitpad.ink.strokes import Box
 from digitpad.paper.forms.form import Field
 
@@ -19,6 +20,7 @@ class FormDraft(QObject):
         self.selected = 0
         self._undone: list[list[Field]] = []
         self._done: list[list[Field]] = []
+        self._start: tuple[int, list[Field]] | None = None  # of work that may be taken up again
 
     @property
     def field(self) -> Field | None:
@@ -33,11 +35,19 @@ class FormDraft(QObject):
         return bool(self._undone)
 
     def open(self, page: int, fields: list[Field]) -> None:
-        self.is_open, self.page, self._done, self._undone = True, page, [], []
-        self._show(fields, 0)
+        if self._start != (page, fields):
+            self._start, self.page, self._done, self._undone = (page, fields), page, [], []
+            self.fields, self.selected = fields, 0
+        self.is_open = True
+        self.changed.emit()
         self.open_changed.emit(True)
 
     def close(self) -> None:
+        self._start = None
+        self.leave()
+
+    def leave(self) -> None:
+        """Esc is easily pressed once too often, so the work waits for the next opening."""
         if self.is_open:
             self.is_open = False
             self.open_changed.emit(False)
@@ -54,7 +64,10 @@ class FormDraft(QObject):
 
     def add(self, box: Box) -> None:
         taken = {field.name for field in self.fields}
-        names = (f"Field {len(self.fields) + step}" for step in range(1, len(taken) + 2))
+        names = (
+            tr("Field {number}", number=len(self.fields) + step)
+            for step in range(1, len(taken) + 2)
+        )
         name = next(name for name in names if name not in taken)
         self.set_fields([*self.fields, Field(name, box)], len(self.fields))
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QLocale, QObject, Signal
 from PySide6.QtGui import QImage
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr
 from digitpad.paper.sheets.sheet import Sheet, Spot, Value
 from digitpad_gui.widgets.images import to_qimage
 
@@ -106,9 +107,9 @@ class OpenSheets(QObject):
         if self.pile and (doubt := self.pile.next_doubt(self.spot, backwards=backwards)):
             self.go_to(doubt)
         elif self.pile and self.pile.is_waiting:
-            self.said.emit("No doubts are left on the pages that have been read so far.")
+            self.said.emit(tr("No doubts are left on the pages that have been read so far."))
         elif self.pile:
-            self.said.emit("No doubts are left. The pile is ready to export.")
+            self.said.emit(tr("No doubts are left. The pile is ready to export."))
 
     def accept(self) -> None:
         """Take the value as it stands, and go on to the next doubt."""
@@ -173,8 +174,4 @@ class OpenSheets(QObject):
 
 
 def _entry_to(pile: Pile, page: int) -> Spot:
-    """Its first doubt, or else its first number."""
-    values = list(pile.sheet(page).values())
-    doubts = ((row, column) for row, column, value in values if value.is_doubt)
-    numbers = ((row, column) for row, column, value in values if value.text and not value.is_label)
-    return Spot(page, *next(doubts, None) or next(numbers, (0, 0)))
+    return Spot(page, *pile.sheet(page).entry)

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from digitpad import DigitpadError
+from digitpad.ink.pictures import Page
 from digitpad.paper.forms import form
 from digitpad.paper.reading import Reading
 from digitpad.paper.sheets.sheet import Spot, State
@@ -225,3 +226,33 @@ def test_a_pile_and_a_form_in_format_1_open_whole(home):
         assert [sample.label for sample in pile.samples(FIRST)] == [3, 7, 6]
         assert (copy.rotation, copy.fields["Total"].text) == (90, "70")
         assert pile.picture(0).size == (400, 300)
+
+
+def test_a_page_that_is_turned_or_read_again_is_entered_at_its_first_doubt(pile):
+    assert pile.turn(1, 90, read_marks) == Spot(1, 1, 1)
+    pile.accept(FIRST)
+    assert pile.read_again(0, read_marks) == SECOND
+
+
+def test_a_removed_page_leaves_no_picture_once_it_cannot_be_brought_back(pile, home):
+    pictures = home / "piles" / pile.id / "pictures"
+    for colour in "red", "blue":
+        pile.add_picture(Page.of(Image.new("RGB", (400, 300), colour), "pasted"), read_marks)
+    pile.remove_page(3)
+    pile.remove_page(0)
+    assert len(list(pictures.iterdir())) == 5 + 2
+    pile.close()
+    assert len(list(pictures.iterdir())) == 3 + 1
+    with Piles().last() as again:
+        assert again.picture(2).getpixel((0, 0))[2] > 240 and not again.picture_problem(2)
+
+
+def test_forget_tells_of_piles_and_deletes_them_only_when_asked(digitpad, pile, folder, home):
+    status, out, err = digitpad("forget")
+    assert (status, "1 pile of pages is kept" in out, "--delete-piles" in err) == (0, True, True)
+    status, out, err = digitpad("forget", "--delete-piles")
+    assert (status, "scans: that pile is open" in err, len(Piles().all())) == (1, True, 1)
+    pile.close()
+    status, out, _ = digitpad("forget", "--delete-piles")
+    assert (status, "Deleted 1 pile." in out) == (0, True)
+    assert not list((home / "piles").iterdir()) and len(list(folder.iterdir())) == 3

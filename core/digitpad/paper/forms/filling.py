@@ -11,14 +11,11 @@ from digitpad.paper.forms.alignment import Landmarks, align
 from digitpad.paper.forms.form import Field, Form
 from digitpad.paper.forms.rules import with_best_readings
 from digitpad.paper.reading import Digit, Number, Reading
-from digitpad.paper.sheets import boxes
+from digitpad.paper.sheets import boxes, reasons
 from digitpad.paper.sheets.areas import Read, read_area
-from digitpad.paper.sheets.building import SEVERAL, UNCLEAR, UNREAD, has_ink, value_of
+from digitpad.paper.sheets.building import has_ink, value_of
 from digitpad.paper.sheets.sheet import Row, Sheet, Value, as_text
 
-WORDS = "This was read as words, which are often misread."
-STRAYS = "This number runs over the edge of its field."
-CUT_OFF = "This field is not wholly in the picture."
 APART = 1.0  # heights: digits further apart than this are two numbers, unless they are in boxes
 RULE_WIDTH = 0.08  # of a field's shorter side, which is left out when it is read by itself
 
@@ -43,7 +40,7 @@ def filled(page: Page, form: Form, read: Read) -> Sheet | None:
         value = replace(value, area=area).moved(on_page)
         x, y, width, height = on_page(boxes.grown(area, -area[2] / 10, -area[3] / 10))
         is_shown = min(x, y, size[0] - x - width, size[1] - y - height) >= 0
-        values.append(value if is_shown else replace(value, doubt=CUT_OFF))
+        values.append(value if is_shown else replace(value, doubt=reasons.CUT_OFF))
     rows = tuple(
         Row((Value(field.name, is_label=True, amount=""), value), 1)
         for field, value in zip(form.fields, with_best_readings(values, form.fields), strict=True)
@@ -81,9 +78,11 @@ def _number(held: dict[Number, list[Digit]], field: Field) -> Value:
     value = value_of(("" if is_one else " ").join(texts), numbers, digits)
     value = replace(value, is_label=False)
     if len(numbers) > 1 and len(digits) != field.digits:
-        return replace(value, doubt=SEVERAL)
+        return replace(value, doubt=reasons.SEVERAL)
     is_parted = any(held[number] != number.digits for number in numbers)
-    return replace(value, doubt=STRAYS) if is_parted and len(digits) != field.digits else value
+    return (
+        replace(value, doubt=reasons.STRAYS) if is_parted and len(digits) != field.digits else value
+    )
 
 
 def _part_text(digits: list[Digit]) -> str:
@@ -101,8 +100,8 @@ def _without_number(page: Page, area: Box, reading: Reading, field: Field, read:
         alone = read_area(page, boxes.grown(area, -inset, -inset), read)
         numbers = [value for *_, value in alone.values() if value.marks and "?" not in value.text]
         if len(numbers) == 1:
-            return replace(numbers[0], doubt=UNCLEAR, is_label=False)
+            return replace(numbers[0], doubt=reasons.UNCLEAR, is_label=False)
     if words:
         box = boxes.around(word.box for word in words)
-        return Value(text, box, confidence=0, is_label=True, doubt=WORDS)
-    return Value(box=area, confidence=0, doubt=UNREAD)
+        return Value(text, box, confidence=0, is_label=True, doubt=reasons.WORDS)
+    return Value(box=area, confidence=0, doubt=reasons.UNREAD)

@@ -13,6 +13,7 @@ from msgspec import Struct
 from digitpad.base.destinations import FileKind, write_file
 from digitpad.base.errors import DigitpadError, file_errors
 from digitpad.base.files import check_format
+from digitpad.base.language import tr, tr_later
 from digitpad.ink.strokes import Box
 
 FORMAT = 1
@@ -29,7 +30,7 @@ def _form_text(path: Path) -> str:
         text = content.decode(json.detect_encoding(content))
     except UnicodeDecodeError:
         if b'"fields"' in content:
-            raise DigitpadError(f"{path}: the form must be saved as UTF-8") from None
+            raise DigitpadError(tr("{path}: the form must be saved as UTF-8", path=path)) from None
         return ""
     return text if '"format"' in text and '"fields"' in text else ""
 
@@ -41,7 +42,7 @@ def _may_replace(path: Path) -> bool:
     return bool(text)
 
 
-FORM = FileKind("a Digitpad form", ".digitpad-form", _may_replace)
+FORM = FileKind(tr_later("a Digitpad form"), ".digitpad-form", _may_replace)
 
 
 class Field(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -70,13 +71,13 @@ class Form(Struct, frozen=True, kw_only=True):
         check_fields(self.fields)
         count = len(self.descriptors) / LANDMARK_BYTES
         if len(self.points) != 8 * count or not count or not count.is_integer():
-            raise DigitpadError("its landmarks are damaged")
+            raise DigitpadError(tr("its landmarks are damaged"))
         if not 0 < min(self.size) <= max(self.size) <= LONGEST_SIDE:
-            raise DigitpadError(f"a side of its size must be 1 to {LONGEST_SIDE}")
+            raise DigitpadError(tr("a side of its size must be 1 to {limit}", limit=LONGEST_SIDE))
         for field in self.fields:
             x, y, width, height = field.box
             if not (-width < x < self.size[0] and -height < y < self.size[1]):
-                raise DigitpadError(f"the field {field.name} lies off the page")
+                raise DigitpadError(tr("the field {name} lies off the page", name=field.name))
 
     @property
     def names(self) -> list[str]:
@@ -88,7 +89,7 @@ class Form(Struct, frozen=True, kw_only=True):
         with file_errors(path):
             content = _form_text(path)
         if not content:
-            raise DigitpadError(f"{path}: not {FORM.name}")
+            raise DigitpadError(tr("{path}: not a Digitpad form", path=path))
         try:
             check_format(path, content, FORMAT)
             try:
@@ -96,7 +97,9 @@ class Form(Struct, frozen=True, kw_only=True):
             except DigitpadError as error:
                 raise DigitpadError(f"{path}: {error}") from error
         except msgspec.DecodeError as error:
-            raise DigitpadError(f"{path}: the form is damaged ({error})") from error
+            raise DigitpadError(
+                tr("{path}: the form is damaged ({error})", path=path, error=error)
+            ) from error
 
     def save(self, path: str | Path) -> None:
         """A field to a line, so that its name and rules are easy to edit by hand."""
@@ -110,28 +113,35 @@ class Form(Struct, frozen=True, kw_only=True):
 def check_fields(fields: tuple[Field, ...]) -> None:
     names = Counter(field.name for field in fields)
     if not fields:
-        raise DigitpadError("a form needs at least one field")
+        raise DigitpadError(tr("a form needs at least one field"))
     for field in fields:
         if fault := _fault(field, names):
-            raise DigitpadError(f"the field {field.name} {fault}" if field.name.strip() else fault)
+            raise DigitpadError(fault)
     try:
         TopologicalSorter({field.name: field.sum_of for field in fields}).prepare()
     except CycleError as error:
-        raise DigitpadError(f"the field {error.args[1][0]} is part of its own sum") from error
+        raise DigitpadError(
+            tr("the field {name} is part of its own sum", name=error.args[1][0])
+        ) from error
 
 
 def _fault(field: Field, names: Counter[str]) -> str:
     if not field.name.strip():
-        return "each field needs a name"
+        return tr("each field needs a name")
     if names[field.name] > 1:
-        return "is there twice; give each its own name"
+        return tr("the field {name} is there twice; give each its own name", name=field.name)
     if not all(map(math.isfinite, field.box)) or min(field.box[2:]) <= 0:
-        return "has an empty box"
+        return tr("the field {name} has an empty box", name=field.name)
     if field.lowest is not None and field.highest is not None and field.lowest > field.highest:
-        return "has its lowest value above its highest"
+        return tr("the field {name} has its lowest value above its highest", name=field.name)
     if field.digits is not None and field.digits < 1:
-        return "must have at least one digit"
+        return tr("the field {name} must have at least one digit", name=field.name)
     if len(set(field.sum_of)) < len(field.sum_of):
-        return "has a field twice in its sum"
-    unknown = [name for name in field.sum_of if name not in names]
-    return f"is a sum of {unknown[0]}, but no field has that name" if unknown else ""
+        return tr("the field {name} has a field twice in its sum", name=field.name)
+    if unknown := [name for name in field.sum_of if name not in names]:
+        return tr(
+            "the field {name} is a sum of {part}, but no field has that name",
+            name=field.name,
+            part=unknown[0],
+        )
+    return ""

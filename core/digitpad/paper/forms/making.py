@@ -8,6 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr
 from digitpad.ink.pictures import Page
 from digitpad.paper.forms.alignment import FEWEST, align, landmarks_of_print
 from digitpad.paper.forms.form import Field, Form, check_fields
@@ -33,7 +34,7 @@ def make_form(page: Page, sheet: Sheet, fields: Sequence[Field], others: Iterabl
     hidden += [boxes.grown(f.box, -min(f.box[2:]) / 8, -min(f.box[2:]) / 8) for f in fields]
     landmarks, size = landmarks_of_print(page, hidden)
     if len(landmarks.points) < 3 * FEWEST:
-        raise DigitpadError("this page has too little print to align other pages by")
+        raise DigitpadError(tr("this page has too little print to align other pages by"))
     alignments = (align(other, landmarks, size) for other in islice(others, OTHER_COPIES))
     if found := [alignment.found for alignment in alignments if alignment]:
         landmarks = landmarks.only(np.unique(np.concatenate(found)))
@@ -76,29 +77,58 @@ def _fillable(rows: list[Row]) -> list[tuple[int, int]]:
     first, columns = min(written, default=(0, 0))[0], {column for _, column in written}
     if len({row for row, _ in written}) == 1:  # one line of answers, some of which are left blank
         columns = set(range(min(columns), max(columns) + 1))
+
+    def is_field(row: int, column: int, value: Value) -> bool:
+        """On this copy it may be blank, or its number may have been taken for a letter."""
+        if _is_written(value):
+            return True
+        above = [
+            i for i, line in enumerate(rows[:first]) if _is_print(line.cells[column : column + 1])
+        ]
+        is_below_heading = row > max(above) if above else row >= first
+        return bool(
+            value.area and column in columns and is_below_heading and not _is_print([value])
+        )
+
     return [
         (r, c)
         for r, row in enumerate(rows)
         for c, value in enumerate(row.cells)
-        if value.box
-        and (_is_written(value) or (value.area and not value.text and c in columns and r >= first))
+        if value.box and is_field(r, c, value)
     ]
+
+
+def _is_print(cells: Sequence[Value]) -> bool:
+    return any(value.is_label and not value.doubt for value in cells)
 
 
 def _name(rows: list[Row], row: int, column: int, cells: list[tuple[int, int]]) -> str:
     """By its row's label, its column's heading, or both if it takes both to tell it apart."""
-    labels = [value.text for value in rows[row].cells[:column] if value.is_label]
+    own = _labels_before(rows, row, column, cells)
     if rows[row].table == LOOSE:
-        return labels[-1].rstrip(":\uff1a ") if labels else "Number"
-    above = [line.cells[column].text for line in rows[:row] if line.cells[column].is_label]
+        return own[-1].rstrip(":\uff1a ") if own else tr("Number")
+    labels = own or [value.text for value in rows[row].cells[:column] if value.is_label]
+    over = (line.cells[column] for r, line in enumerate(rows[:row]) if (r, column) not in cells)
+    above = [value.text for value in over if value.is_label]
     label, heading = (next(iter(texts), "").rstrip(":\uff1a ") for texts in (labels, above))
+    by_row = tr("Row {number}", number=row + 1)
     if len({r for r, _ in cells}) == 1:
-        return heading or label or f"Column {column + 1}"
+        return heading or label or tr("Column {number}", number=column + 1)
     if len({c for _, c in cells}) == 1:
         if label.isdigit() and rows[0].cells[0].is_label and not rows[0].cells[0].amount:
             return f"{rows[0].cells[0].text} {label}"
-        return label or f"{heading or 'Row'} {row + 1}"
-    return f"{label or f'Row {row + 1}'} {heading or f'column {column + 1}'}"
+        return label or (f"{heading} {row + 1}" if heading else by_row)
+    if all(_labels_before(rows, *cell, cells) for cell in cells):  # as in "Age 12   Class 4"
+        return label
+    return f"{label or by_row} {heading or tr('column {number}', number=column + 1)}"
+
+
+def _labels_before(
+    rows: list[Row], row: int, column: int, cells: list[tuple[int, int]]
+) -> list[str]:
+    """Those between a field and the one to its left."""
+    start = max((c + 1 for r, c in cells if r == row and c < column), default=0)
+    return [value.text for value in rows[row].cells[start:column] if value.is_label]
 
 
 def _unique(names: list[str], taken: list[str]) -> list[str]:

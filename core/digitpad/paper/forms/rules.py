@@ -10,8 +10,8 @@ from heapq import nlargest
 from msgspec.structs import replace
 
 from digitpad.paper.forms.form import Field
+from digitpad.paper.sheets import reasons
 from digitpad.paper.sheets.amounts import amount
-from digitpad.paper.sheets.building import UNCLEAR
 from digitpad.paper.sheets.sheet import Sheet, State, Value
 
 type Readings = list[tuple[str, float]]  # texts, each with its odds against the likeliest
@@ -38,10 +38,14 @@ def with_best_readings(values: Sequence[Value], fields: Sequence[Field]) -> list
     def chosen(name: str) -> Value:
         value, (text, odds) = read[name], options[name][0]
         if text != value.text:
-            doubt = f"This looks most like {value.text}, but {text} fits the form's rules."
+            doubt = reasons.BY_RULES.format(read=value.text, chosen=text)
             odds = dict(_readings(value)).get(text, odds)
             return replace(value, text=text, doubt=doubt, confidence=value.confidence * odds)
-        return replace(value, doubt="") if name in confirmed and value.doubt == UNCLEAR else value
+        return (
+            replace(value, doubt="")
+            if name in confirmed and value.doubt == reasons.UNCLEAR
+            else value
+        )
 
     return list(map(chosen, read))
 
@@ -57,7 +61,7 @@ def with_problems(sheet: Sheet, fields: Sequence[Field]) -> Sheet:
             if values[field.name].state is not State.READ:
                 for name in field.sum_of:
                     if values[name].state is State.READ and not problems.get(name):
-                        problems[name] = f"{field.name} is not the sum of this and the others."
+                        problems[name] = reasons.WRONG_PART.format(name=field.name)
 
     def change(row: int, column: int, value: Value) -> Value:
         name = sheet.rows[row].cells[0].text
@@ -78,17 +82,17 @@ def _broken(text: str, decided: str | None, field: Field) -> str:
     if not field.has_rules:
         return ""
     if not text:
-        return "This field is blank."
+        return reasons.BLANK
     if field.digits and (count := sum(map(str.isdigit, text))) != field.digits:
-        return f"The number of digits is {count}, but should be {field.digits}."
+        return reasons.DIGIT_COUNT.format(found=count, wanted=field.digits)
     if field.lowest is None and field.highest is None:
         return ""
     if (number := number_in(text, decided)) is None:
-        return "This should be a number."
+        return reasons.NOT_A_NUMBER
     if field.lowest is not None and float(number) < field.lowest:
-        return f"This is below the lowest allowed, {field.lowest:.15g}."
+        return reasons.TOO_LOW.format(limit=f"{field.lowest:.15g}")
     if field.highest is not None and float(number) > field.highest:
-        return f"This is above the highest allowed, {field.highest:.15g}."
+        return reasons.TOO_HIGH.format(limit=f"{field.highest:.15g}")
     return ""
 
 
@@ -97,10 +101,11 @@ def _wrong_sum(field: Field, values: dict[str, Value]) -> str:
     total = Decimal(0)
     for name in field.sum_of:
         if (part := number_in(values[name].text or "0", values[name].amount)) is None:
-            return f"The sum cannot be checked, since {name} is not a number."
+            return reasons.NO_SUM.format(name=name)
         total += part
     own = values[field.name]
-    return "" if number_in(own.text, own.amount) == total else f"The parts add up to {total:f}."
+    is_right = number_in(own.text, own.amount) == total
+    return "" if is_right else reasons.WRONG_SUM.format(total=f"{total:f}")
 
 
 def _readings(value: Value) -> Readings:

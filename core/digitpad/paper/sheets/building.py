@@ -1,6 +1,6 @@
 """From what was read on a page to its sheet, with a reason for each doubt."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import cv2
 import numpy as np
@@ -10,26 +10,23 @@ from digitpad.ink.pictures import Page
 from digitpad.ink.strokes import Box
 from digitpad.model.verdicts import Verdict
 from digitpad.paper.reading import Cell, Digit, Number, Reading, Word
-from digitpad.paper.sheets import boxes
-from digitpad.paper.sheets.sheet import Mark, Row, Sheet, Value, as_text
+from digitpad.paper.sheets import boxes, reasons
+from digitpad.paper.sheets.naming import labels
+from digitpad.paper.sheets.sheet import LOOSE, Mark, Row, Sheet, Value, as_text
 
-UNCLEAR = "The writing is unclear."
-SEVERAL = "There is more than one number here."
-UNREAD = "There is ink here, but no number was read."
-NO_NUMBER = "This was read as words, where a number is expected."
-WRITTEN_WORDS = "Handwritten words and letters are often misread."
-LABEL_REACH = 8  # heights: words further than this to a number's left do not name it
+SLIVER = 0.6  # of the writing's height: a narrower cell is only the gap beside a rule
 CELL_EDGE = 0.22  # of a cell's shorter side: the rim where its rules may run
 INK_CONTRAST = 0.2  # ink differs from the paper by this share of the paper's brightness
 INK_SHARE = 0.03  # of a square as wide as a cell's middle; a speck covers less
 
 
 def sheet_of(reading: Reading, page: Page | None) -> Sheet:
-    """Its tables, and then its loose numbers. A drawing has no `page`."""
+    """Its tables and its loose numbers, from the top down. A drawing has no `page`."""
     rows, in_tables = [], set()
+    read = [number.box for number in reading.numbers] + [word.box for word in reading.words]
     for number, table in enumerate(reading.tables, 1):
         cells = [[_cell_value(cell) for cell in row] for row in table.rows]
-        columns = [_with_gaps_doubted(column, page) for column in zip(*cells, strict=True)]
+        columns = [_with_gaps_doubted(c, page, read) for c in zip(*cells, strict=True)]
         rows += [Row(row, number) for row in zip(*columns, strict=True)]
         in_tables |= {item for row in table.rows for cell in row for item in cell.contents}
     rows += _loose_rows(reading, in_tables)
@@ -41,7 +38,8 @@ def sheet_of(reading: Reading, page: Page | None) -> Sheet:
         rotation=rotation,
         notes=tuple(reading.notes),
     )
-    return sheet.changed(lambda _, __, v: v.moved(lambda box: boxes.turned(box, size, rotation)))
+    sheet = sheet.changed(lambda _, __, v: v.moved(lambda box: boxes.turned(box, size, rotation)))
+    return _from_the_top(sheet)
 
 
 def value_of(text: str, numbers: Sequence[Number], digits: Sequence[Digit]) -> Value:
@@ -52,7 +50,7 @@ def value_of(text: str, numbers: Sequence[Number], digits: Sequence[Digit]) -> V
         boxes.around(item.box for item in (numbers if digits == _digits(numbers) else digits)),
         confidence=round(min(number.confidence for number in numbers), 4),
         is_label=all(number.printed for number in numbers),
-        doubt="" if is_sure else UNCLEAR,
+        doubt="" if is_sure else reasons.UNCLEAR,
         marks=tuple(
             Mark(digit.box, tuple(map(float, digit.probabilities)), digit.glyph.frame.tobytes())
             for digit in digits
@@ -61,8 +59,8 @@ def value_of(text: str, numbers: Sequence[Number], digits: Sequence[Digit]) -> V
     )
 
 
-def has_ink(page: Page, cell: Box) -> bool:
-    """Whether anything is written in the middle of a cell."""
+def has_ink(page: Page, cell: Box, read: Iterable[Box] = ()) -> bool:
+    """Whether anything is written in the middle of a cell, apart from what was `read`."""
     height, width = page.pixels.shape[:2]
     edge = CELL_EDGE * min(cell[2:])
     inner = boxes.grown(cell, -edge, -edge)
@@ -72,6 +70,10 @@ def has_ink(page: Page, cell: Box) -> bool:
     shades = cv2.blur(shades, (3, 3)).astype(np.float32)
     paper = np.median(shades)
     is_ink = np.abs(shades - paper) > INK_CONTRAST * max(paper, 255 - paper)
+    for box in read:
+        x, y, w, h = map(round, boxes.scaled(box, width / page.size[0]))
+        x, y = x - left, y - top
+        is_ink[max(y, 0) : max(y + h + 1, 0), max(x, 0) : max(x + w + 1, 0)] = False
     return bool(is_ink.sum() > INK_SHARE * min(is_ink.shape) ** 2)
 
 
@@ -86,35 +88,38 @@ def _cell_value(cell: Cell) -> Value:
         box = boxes.around([item.box for item in cell.contents] or [cell.box])
         value = Value(cell.text, box, cell.box, is_label=bool(cell.text))
         is_written = not all(item.printed for item in cell.contents)
-        return replace(value, doubt=WRITTEN_WORDS, confidence=0) if is_written else value
+        return replace(value, doubt=reasons.WRITTEN_WORDS, confidence=0) if is_written else value
     numbers = written or numbers
     digits = _digits(numbers)
     if len(digits) != sum(map(str.isdigit, cell.text)):  # a number with a box for each digit
         digits = [digit for digit in digits if boxes.lies_in(digit.box, cell.box)] or digits
     value = replace(value_of(cell.text, numbers, digits), area=cell.box)
-    return replace(value, doubt=SEVERAL) if len(written) > 1 else value
+    return replace(value, doubt=reasons.SEVERAL) if len(written) > 1 else value
 
 
-def _with_gaps_doubted(column: Sequence[Value], page: Page | None) -> list[Value]:
-    """A number that the reader missed leaves a blank or a word in a column of numbers."""
+def _with_gaps_doubted(column: Sequence[Value], page: Page | None, read: list[Box]) -> list[Value]:
+    """What the reader missed leaves a blank with ink in it, or a word in a column of numbers."""
     is_written = [bool(value.marks) and not value.is_label for value in column]
     is_of_numbers = sum(is_written) > sum(value.is_label for value in column[1:])
+    least = SLIVER * np.median([min(box[2:]) for box in read] or [0])
 
     def doubted(index: int, value: Value) -> Value:
-        if value.marks or not is_of_numbers:
-            return value
         if value.text:
-            return (
-                replace(value, doubt=NO_NUMBER, confidence=0) if any(is_written[:index]) else value
-            )
-        is_missed = page and value.area and has_ink(page, value.area)
-        return replace(value, doubt=UNREAD, confidence=0) if is_missed else value
+            is_odd = is_of_numbers and not value.marks and any(is_written[:index])
+            return replace(value, doubt=reasons.NO_NUMBER, confidence=0) if is_odd else value
+        if not (page and value.area) or (min(value.area[2:]) < least and not is_of_numbers):
+            return value
+        # A heading may run across blank cells. Among numbers, a neighbour's ink may hide another.
+        if has_ink(page, value.area, () if is_of_numbers else read):
+            doubt = reasons.UNREAD if is_of_numbers else reasons.NOTHING_READ
+            return replace(value, doubt=doubt, confidence=0)
+        return value
 
     return [doubted(*each) for each in enumerate(column)]
 
 
 def _loose_rows(reading: Reading, in_tables: set[Number | Word]) -> Iterator[Row]:
-    """A row for each line of numbers. If words stand before any, they make a first column."""
+    """A row for each line of numbers. If words name any first one, they make a first column."""
     shown = set(reading.digits)
     lines: list[list[Number]] = []
     for number in reading.numbers:
@@ -124,17 +129,27 @@ def _loose_rows(reading: Reading, in_tables: set[Number | Word]) -> Iterator[Row
             if number not in in_tables:
                 lines[-1].append(number)
     lines = [line for line in lines if line]
-    words = [word for word in reading.words if word not in in_tables]
-    labels = [_label(line[0], words, reading.rotation) for line in lines]
-    for label, line in zip(labels, lines, strict=True):
-        values = [value_of(number.text, [number], number.digits) for number in line]
-        yield Row((label, *values) if any(each.text for each in labels) else tuple(values))
+    names = labels(reading, lines, [word for word in reading.words if word not in in_tables])
+    has_names = any(line[0] in names for line in lines)
+    for line in lines:
+        cells = [Value()] if has_names and line[0] not in names else []
+        for number in line:
+            if word := names.get(number):
+                cells.append(Value(word.text, word.box, is_label=True))
+            cells.append(value_of(number.text, [number], number.digits))
+        yield Row(tuple(cells))
 
 
-def _label(number: Number, words: list[Word], rotation: int) -> Value:
-    own, near = boxes.turned(number.box, (0, 0), rotation), []
-    for word in words:
-        box = boxes.turned(word.box, (0, 0), rotation)
-        if boxes.is_level(box, own) and box[0] < own[0] < box[0] + box[2] + LABEL_REACH * own[3]:
-            near.append((box[0], Value(word.text, word.box, is_label=True)))
-    return max(near, key=lambda each: each[0])[1] if near else Value()
+def _from_the_top(sheet: Sheet) -> Sheet:
+    """Each line of loose numbers goes before the first table that begins below it."""
+
+    def top(row: Row) -> float:
+        return min((box[1] for v in row.cells if (box := v.area or v.box)), default=0)
+
+    loose, rows = [row for row in sheet.rows if row.table == LOOSE], list[Row]()
+    for table in sheet.tables():
+        if table[0].table != LOOSE:
+            while loose and top(loose[0]) < top(table[0]):
+                rows.append(loose.pop(0))
+            rows += table
+    return replace(sheet, rows=(*rows, *loose))

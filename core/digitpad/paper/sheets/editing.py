@@ -7,14 +7,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.full_width import plain_number
+from digitpad.base.language import tr
 from digitpad.ink.pointing import middle
 from digitpad.ink.strokes import Box
 from digitpad.paper.sheets import boxes
 from digitpad.paper.sheets.sheet import LOOSE, Row, Sheet, State, Value, as_text
 
 LONGEST_TEXT = 1000  # characters; more is a slip of the clipboard
-# What a Chinese input method gives for digits and their signs, and a typesetter's minus.
-_PLAIN = {0xFF00 + ord(c) - 0x20: c for c in "0123456789.,-+/:"} | {0x2212: "-", 0x3002: "."}
 
 
 class Edit(NamedTuple):
@@ -34,13 +34,15 @@ def accept(sheet: Sheet, row: int, column: int) -> Edit:
 def type_text(sheet: Sheet, row: int, column: int, text: str) -> Edit:
     """Typing just below the last row, or beyond a row's end, makes room."""
     if sheet.is_form and not (column == 1 and sheet.at(row, column)):
-        raise DigitpadError("only the values of a form can be typed; edit the form to change it")
+        raise DigitpadError(
+            tr("only the values of a form can be typed; edit the form to change it")
+        )
     if row == len(sheet.rows):
         sheet = _with_rows(sheet, row, row, Row(()))
     cells = list(_row(sheet, row).cells)
     cells += [Value()] * (column + 1 - len(cells))
     cells[column] = _typed(cells[column], text)
-    return Edit(_with_cells(sheet, row, cells), row, column)
+    return Edit(with_cells(sheet, row, cells), row, column)
 
 
 def delete(sheet: Sheet, cells: Iterable[tuple[int, int]]) -> Sheet:
@@ -63,7 +65,7 @@ def put(sheet: Sheet, value: Value) -> Edit:
         if boxes.lies_in(value.box, old.area) and (sheet.is_form or not old.text):
             return Edit(sheet.with_value(row, column, replace(value, area=old.area)), row, column)
     if sheet.is_form:
-        raise DigitpadError("that is in none of the form's fields")
+        raise DigitpadError(tr("that is in none of the form's fields"))
     value, place = replace(value, area=None), len(sheet.rows)
     for index, line in reversed(list(enumerate(sheet.rows))):
         own = [cell.box for cell in line.cells if cell.box]
@@ -73,7 +75,7 @@ def put(sheet: Sheet, value: Value) -> Edit:
             x, cells = value.box[0], line.cells
             column = next((i for i, c in enumerate(cells) if c.box and c.box[0] > x), len(cells))
             cells = (*cells[:column], value, *cells[column:])
-            return Edit(_with_cells(sheet, index, cells), index, column)
+            return Edit(with_cells(sheet, index, cells), index, column)
         if middle(own[0])[1] > middle(value.box)[1]:
             place = index
     return Edit(_with_rows(sheet, place, place, Row((value,))), place, 0)
@@ -86,7 +88,7 @@ def split(sheet: Sheet, row: int, column: int, at: int | None) -> Edit:
     at = _widest_gap(value) if at is None else at
     texts = value.text[:at].strip(), value.text[at:].strip()
     if not all(texts):
-        raise DigitpadError("there is nothing to split off here")
+        raise DigitpadError(tr("there is nothing to split off here"))
     count = sum(map(str.isdigit, texts[0]))
     parts = []
     for text, marks in zip(texts, (value.marks[:count], value.marks[count:]), strict=True):
@@ -99,7 +101,7 @@ def split(sheet: Sheet, row: int, column: int, at: int | None) -> Edit:
             cells[index] = replace(part, area=cells[index].area)
     else:
         cells[column : column + 1] = parts
-    return Edit(_with_cells(sheet, row, cells), row, column)
+    return Edit(with_cells(sheet, row, cells), row, column)
 
 
 def join(sheet: Sheet, row: int, column: int) -> Edit:
@@ -109,7 +111,7 @@ def join(sheet: Sheet, row: int, column: int) -> Edit:
     if value.is_label or " " not in value.text:
         other = next((i for i in range(column + 1, len(cells)) if cells[i].text), None)
         if other is None or not value.text:
-            raise DigitpadError("there is nothing to the right to join this with")
+            raise DigitpadError(tr("there is nothing to the right to join this with"))
         parts.append(cells[other])
         blank = Value(box=cells[other].area, area=cells[other].area)
         cells[other : other + 1] = [blank] * (line.table != LOOSE)
@@ -123,7 +125,7 @@ def join(sheet: Sheet, row: int, column: int) -> Edit:
         marks=tuple(mark for part in parts for mark in part.marks),
     )
     cells[column] = _reshaped(whole, *parts)
-    return Edit(_with_cells(sheet, row, cells), row, column)
+    return Edit(with_cells(sheet, row, cells), row, column)
 
 
 def insert_row(sheet: Sheet, row: int, column: int, after: bool) -> Edit:
@@ -149,10 +151,10 @@ def remove_column(sheet: Sheet, row: int, column: int) -> Edit:
 
 def _typed(old: Value, text: str) -> Value:
     if len(text) > LONGEST_TEXT:
-        raise DigitpadError(f"a cell holds at most {LONGEST_TEXT:,} characters")
+        raise DigitpadError(tr("a cell holds at most {limit:,} characters", limit=LONGEST_TEXT))
     text = " ".join(as_text(text).split())
     if not any(map(str.isalpha, text)):
-        text = text.translate(_PLAIN)
+        text = plain_number(text.replace("\N{MINUS SIGN}", "-"))
     is_label = any(map(str.isalpha, text))
     return replace(
         old, text=text, state=State.TYPED, is_label=is_label, amount=None, doubt=old.reason
@@ -177,13 +179,13 @@ def _widest_gap(value: Value) -> int:
 
 def _row(sheet: Sheet, row: int) -> Row:
     if not 0 <= row < len(sheet.rows):
-        raise DigitpadError("no row is selected")
+        raise DigitpadError(tr("no row is selected"))
     return sheet.rows[row]
 
 
 def _free_row(sheet: Sheet, row: int) -> Row:
     if sheet.is_form:
-        raise DigitpadError("a form has one value for each field; edit the form to change them")
+        raise DigitpadError(tr("a form has one value for each field; edit the form to change them"))
     return _row(sheet, row)
 
 
@@ -191,7 +193,7 @@ def _with_rows(sheet: Sheet, start: int, end: int, *rows: Row) -> Sheet:
     return replace(sheet, rows=(*sheet.rows[:start], *rows, *sheet.rows[end:]))
 
 
-def _with_cells(sheet: Sheet, row: int, cells: Iterable[Value]) -> Sheet:
+def with_cells(sheet: Sheet, row: int, cells: Iterable[Value]) -> Sheet:
     """If the row has grown, so do the others of its table."""
     new = Row(tuple(cells), sheet.rows[row].table)
     rows = (
@@ -201,6 +203,13 @@ def _with_cells(sheet: Sheet, row: int, cells: Iterable[Value]) -> Sheet:
         for old in sheet.rows
     )
     return _with_rows(replace(sheet, rows=tuple(rows)), row, row + 1, new)
+
+
+def with_table(sheet: Sheet, rows: Iterable[Row]) -> Sheet:
+    """A new table, after the others."""
+    number = max((row.table for row in sheet.rows), default=LOOSE) + 1
+    at = max((i for i, row in enumerate(sheet.rows, 1) if row.table != LOOSE), default=0)
+    return _with_rows(sheet, at, at, *(Row(row.cells, number) for row in rows))
 
 
 def _with_columns(sheet: Sheet, row: int, start: int, end: int, *new: Value) -> Sheet:

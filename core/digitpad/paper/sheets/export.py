@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from digitpad.base.destinations import CSV, FileKind, check_destination, write_file
 from digitpad.base.errors import DigitpadError, SettingError
+from digitpad.base.language import joined_sentences, tr, tr_later, trn
 from digitpad.ink.failures import Failure
 from digitpad.ink.folders import list_files
 from digitpad.paper.forms.form import Form
@@ -28,7 +29,7 @@ def _is_workbook(path: Path) -> bool:
         return False
 
 
-XLSX = FileKind("an Excel workbook", ".xlsx", _is_workbook)
+XLSX = FileKind(tr_later("an Excel workbook"), ".xlsx", _is_workbook)
 
 
 class Exported(NamedTuple):
@@ -47,33 +48,40 @@ def export(
     """Write a workbook or CSV, by the name's ending. The path is checked before `results` is."""
     kinds = {kind.suffix: kind for kind in (XLSX, CSV)}
     if not (kind := kinds.get(path.suffix.lower())):
-        raise SettingError(f"{path}: the name must end in .xlsx or .csv")
+        raise SettingError(tr("{path}: the name must end in .xlsx or .csv", path=path))
     files = [file for file in list_files(inputs) if isinstance(file, Path)]
     check_destination(path, kind, files)
     layout = lay_out(results, form.names if form else None)
     if layout.failures and not layout.pages:
-        raise DigitpadError(f"no page could be read, so {as_text(path)} was not written")
+        raise DigitpadError(
+            tr("no page could be read, so {path} was not written", path=as_text(path))
+        )
     if kind is XLSX:
         from digitpad.paper.sheets.workbook import encode_workbook  # only a workbook pays for it
 
         write_file(path, encode_workbook(layout), kind, files)
     else:
         write_file(path, as_csv(layout).encode(), kind, files)
-    wrote = f"Wrote {_counted(len(layout.numbers), 'number')} from {_counted(layout.pages, 'page')}"
-    message = f"{wrote} to {as_text(path)}. {remarks(layout)}"
+    wrote = tr(
+        "Wrote {numbers} from {pages} to {path}.",
+        numbers=trn("{count} number", "{count:,} numbers", len(layout.numbers)),
+        pages=trn("{count} page", "{count:,} pages", layout.pages),
+        path=as_text(path),
+    )
+    message = joined_sentences(wrote, remarks(layout))
     return Exported(layout.pages, len(layout.numbers), layout.doubts, message)
 
 
 def remarks(layout: Layout) -> str:
     """What the user must know before trusting it."""
-    said = [f"Unchecked doubts: {layout.doubts:,}, each marked." if layout.doubts else ""]
-    for count, what in (
-        (layout.warnings, "Checked, but ambiguous or against a rule"),
-        (layout.misfits, "Pages that do not match the form"),
-        (layout.failures, "Inputs that could not be read"),
-    ):
-        said.append(f"{what}: {count:,}." if count else "")
-    return " ".join(filter(None, said)) or "No doubts remain."
+    counts = (
+        (layout.doubts, tr_later("Unchecked doubts: {count:,}, each marked.")),
+        (layout.warnings, tr_later("Checked, but ambiguous or against a rule: {count:,}.")),
+        (layout.misfits, tr_later("Pages that do not match the form: {count:,}.")),
+        (layout.failures, tr_later("Inputs that could not be read: {count:,}.")),
+    )
+    said = (tr(sentence, count=count) for count, sentence in counts if count)
+    return joined_sentences(*said) or tr("No doubts remain.")
 
 
 def as_csv(layout: Layout) -> str:
@@ -115,7 +123,3 @@ def _cell(entry: Entry) -> object:
     if isinstance(content, Decimal):
         return _Amount(f"{content:f}")
     return f"'{content}" if _LIKE_A_NUMBER.fullmatch(content) else content
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -9,7 +9,9 @@ from itertools import takewhile
 from pathlib import PurePath
 from typing import NamedTuple
 
+from digitpad.base.language import tr
 from digitpad.ink.failures import Failure
+from digitpad.paper.sheets.reasons import in_words
 from digitpad.paper.sheets.sheet import LOOSE, Row, Sheet, State, Value, as_text
 
 NUMBER_HEADINGS = ("File", "Page", "Table", "Row", "Column", "Value", "Confidence", "State", "Flag")
@@ -26,7 +28,9 @@ class Entry(NamedTuple):
     @classmethod
     def of(cls, value: Value, is_heading: bool = False) -> Entry:
         flag = value.reason if value.is_doubt else value.warning
-        return cls(Decimal(value.amount) if value.amount else value.text, flag, is_heading)
+        return cls(
+            Decimal(value.amount) if value.amount else value.text, in_words(flag), is_heading
+        )
 
 
 type Lines = list[list[Entry]]
@@ -58,13 +62,18 @@ def lay_out(results: Iterable[Sheet | Failure], fields: list[str] | None = None)
         layout.pages += 1
         layout.doubts += sheet.tally.left
         layout.warnings += sum(bool(v.warning) and not v.is_doubt for *_, v in sheet.values())
-        layout.problems += [[Entry(sheet.source), Entry(note)] for note in sheet.notes]
+        layout.problems += [[Entry(sheet.source), Entry(tr(note))] for note in sheet.notes]
         if fields:
             layout.misfits += not sheet.is_form
             layout.form.append(_form_line(sheet, fields))
-        for number, rows in enumerate(sheet.tables(), 1):
-            is_loose = rows[0].table == LOOSE
-            layout.numbers += _numbers(sheet, "" if is_loose else Decimal(number), rows)
+        number = loose_rows = 0
+        for rows in sheet.tables():
+            if is_loose := rows[0].table == LOOSE:
+                layout.numbers += _numbers(sheet, "", rows, loose_rows + 1)
+                loose_rows += len(rows)
+            else:
+                number += 1
+                layout.numbers += _numbers(sheet, Decimal(number), rows, 1)
             if is_loose or not (fields and sheet.is_form):
                 caption = "numbers outside tables" if is_loose else f"table {number}"
                 tables.append((f"{sheet.source}, {caption}", _table_lines(rows)))
@@ -113,9 +122,8 @@ def _where(sheet: Sheet) -> list[Entry]:
 def _form_line(sheet: Sheet, fields: list[str]) -> list[Entry]:
     own = {name: Entry.of(value) for name, value in sheet.fields.items()}
     flagged = ", ".join(name for name in fields if name in own and own[name].flag)
-    last = (
-        Entry(flagged) if sheet.is_form else Entry("; ".join(sheet.notes), "; ".join(sheet.notes))
-    )
+    notes = "; ".join(map(tr, sheet.notes))
+    last = Entry(flagged) if sheet.is_form else Entry(notes, notes)
     return [*_where(sheet), *(own.get(name, Entry()) for name in fields), last]
 
 
@@ -128,9 +136,9 @@ def _table_lines(rows: list[Row]) -> Lines:
     ]
 
 
-def _numbers(sheet: Sheet, table: str | Decimal, rows: list[Row]) -> Lines:
+def _numbers(sheet: Sheet, table: str | Decimal, rows: list[Row], first_row: int) -> Lines:
     lines = []
-    for index, row in enumerate(rows, 1):
+    for index, row in enumerate(rows, first_row):
         for column, value in enumerate(row.cells, 1):
             entry = Entry.of(value)
             is_number = value.text and (value.amount or value.marks or not value.is_label)

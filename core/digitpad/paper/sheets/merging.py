@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from digitpad.ink.pointing import middle
 from digitpad.ink.strokes import Box
 from digitpad.paper.sheets import boxes
-from digitpad.paper.sheets.editing import put
+from digitpad.paper.sheets.editing import put, with_table
+from digitpad.paper.sheets.rejoining import rejoined
 from digitpad.paper.sheets.sheet import LOOSE, Row, Sheet, State, Value
 
 
@@ -21,12 +22,12 @@ def carried_over(old: Sheet, fresh: Sheet) -> Sheet:
     """`fresh`, with each of the user's values from `old` in place of what was read there."""
     old = turned(old, fresh.rotation - old.rotation)
     scale = fresh.size[0] / old.size[0]  # a picture may have been saved again at another size
+    old = old.changed(lambda _, __, value: value.moved(lambda box: boxes.scaled(box, scale)))
     names = {row.cells[0].text: i for i, row in enumerate(fresh.rows) if fresh.is_form}
-    homeless = []
-    for row, _, value in old.values():
+    homeless = {}
+    for row, column, value in old.values():
         if value.state is State.READ:
             continue
-        value = value.moved(lambda box: boxes.scaled(box, scale))
         name = old.rows[row].cells[0].text if old.is_form else None
         if name in names:
             field = fresh.rows[names[name]].cells[1]
@@ -34,13 +35,13 @@ def carried_over(old: Sheet, fresh: Sheet) -> Sheet:
         elif (replaced := _in_place(fresh, value)) is not None:
             fresh = replaced
         elif value.text:
-            homeless.append(value)
-    for value in homeless:
-        if fresh.is_form:  # a row without a name, which is no field
-            fresh = replace(fresh, rows=(*fresh.rows, Row((Value(), replace(value, area=None)))))
-        else:
-            fresh = put(fresh, value).sheet
-    return fresh
+            homeless[row, column] = value
+    if fresh.is_form:  # rows without a name, which are no fields
+        rows = (Row((Value(), replace(value, area=None))) for value in homeless.values())
+        return replace(fresh, rows=(*fresh.rows, *rows))
+    if old.is_form:  # its rows are no table on the page
+        old = replace(old, rows=tuple(Row(row.cells) for row in old.rows))
+    return rejoined(old, homeless, fresh)
 
 
 def with_area(sheet: Sheet, area: Box, found: Sheet) -> Sheet:
@@ -55,10 +56,7 @@ def with_area(sheet: Sheet, area: Box, found: Sheet) -> Sheet:
         free = [value for value in values if not any(_covers(own, value) for own in users)]
         placed = [value for value in free if any(boxes.lies_in(value.box, a) for a in areas)]
         if table[0].table != LOOSE and len(free) == len(values) and not (placed or sheet.is_form):
-            number = max((row.table for row in sheet.rows), default=LOOSE) + 1
-            at = sum(row.table != LOOSE for row in sheet.rows)
-            new = (Row(row.cells, number) for row in table)
-            sheet = replace(sheet, rows=(*sheet.rows[:at], *new, *sheet.rows[at:]))
+            sheet = with_table(sheet, table)
             continue
         for value in placed if sheet.is_form else free:
             edit = put(sheet, value)

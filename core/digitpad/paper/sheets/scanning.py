@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr, tr_later
 from digitpad.ink.failures import Failure, InputError, input_errors
 from digitpad.ink.folders import list_files, passed_over_note
 from digitpad.ink.inkfile import is_ink_file
@@ -23,7 +24,7 @@ from digitpad.paper.sheets.building import sheet_of
 from digitpad.paper.sheets.sheet import Origin, Sheet, as_text
 from digitpad.paper.sheets.sources import origin_of
 
-NO_MATCH = "this page does not match the form"
+NO_MATCH = tr_later("this page does not match the form")
 
 
 def scan(page: Page, read: Read, form: Form | None) -> Sheet:
@@ -61,10 +62,12 @@ def form_of_files(paths: Iterable[str | Path], read: Read) -> Form:
 
     copies = pages()
     if not (first := next(copies, None)):
-        raise DigitpadError("a form is made from a picture of one copy")
+        raise DigitpadError(tr("a form is made from a picture of one copy"))
     sheet = scan(first, read, None)
     if not (fields := suggested_fields(sheet)):
-        raise DigitpadError(f"{first.source}: no written number was found; give a filled copy")
+        raise DigitpadError(
+            tr("{source}: no written number was found; give a filled copy", source=first.source)
+        )
     return make_form(upright(first, sheet.rotation), sheet, fields, copies)
 
 
@@ -85,7 +88,7 @@ def scan_files[T](
             try:
                 with input_errors(file):
                     if file.suffix.lower() not in PICTURE_SUFFIXES and is_ink_file(file):
-                        raise DigitpadError("an ink file has no pages to make a sheet of")
+                        raise DigitpadError(tr("an ink file has no pages to make a sheet of"))
                     first = origin_of(file)
             except InputError as error:
                 yield error.failure

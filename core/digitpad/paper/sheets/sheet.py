@@ -10,9 +10,11 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from digitpad.base.language import tr
 from digitpad.ink.pointing import box_at
 from digitpad.ink.strokes import Box
 from digitpad.paper.reading import RIVAL
+from digitpad.paper.sheets import reasons
 from digitpad.paper.sheets.boxes import Size, holds
 
 LOOSE = 0  # the table of the numbers that stand in none
@@ -60,7 +62,8 @@ class Value(Struct, frozen=True, omit_defaults=True):
         """What is wrong with it even if it was read rightly."""
         if self.amount == "" and THOUSANDS_OR_DECIMALS.fullmatch(self.text):
             whole, part = re.split("[.,]", self.text)
-            return f"It may mean {whole}{part} or {whole}.{part.rstrip('0') or 0}; type which."
+            decimal = f"{whole}.{part.rstrip('0') or 0}"
+            return reasons.AMBIGUOUS.format(whole=whole + part, decimal=decimal)
         return self.problem
 
     @property
@@ -70,6 +73,11 @@ class Value(Struct, frozen=True, omit_defaults=True):
     @property
     def is_doubt(self) -> bool:
         return self.state is State.READ and bool(self.reason)
+
+    @property
+    def is_written_number(self) -> bool:
+        """Whether it is a number with handwritten digits on the page."""
+        return bool(self.text and self.marks) and not self.is_label
 
     @property
     def rivals(self) -> list[str]:
@@ -128,7 +136,9 @@ class Tally(NamedTuple):
         return self.doubts - self.checked
 
     def __str__(self) -> str:
-        return f"{self.checked:,} of {self.doubts:,} checked" if self.doubts else "No doubts"
+        if not self.doubts:
+            return tr("No doubts")
+        return tr("{checked:,} of {doubts:,} checked", checked=self.checked, doubts=self.doubts)
 
 
 class Sheet(Struct, frozen=True, omit_defaults=True):
@@ -162,6 +172,13 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     def tally(self) -> Tally:
         doubted = [value for _, _, value in self.values() if value.reason]
         return Tally(sum(not value.is_doubt for value in doubted), len(doubted))
+
+    @property
+    def entry(self) -> tuple[int, int]:
+        """The cell at which checking begins: the first doubt, or else the first number."""
+        doubts = ((r, c) for r, c, value in self.values() if value.is_doubt)
+        numbers = ((r, c) for r, c, value in self.values() if value.text and not value.is_label)
+        return next(doubts, None) or next(numbers, (0, int(self.is_form)))
 
     def values(self) -> Iterator[tuple[int, int, Value]]:
         """With the row and the column of each, in reading order."""

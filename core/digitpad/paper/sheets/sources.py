@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr
 from digitpad.ink.failures import input_errors
 from digitpad.ink.pictures import count_pages
 from digitpad.paper.sheets.sheet import Origin, as_text
@@ -14,7 +15,7 @@ def origin_of(path: Path) -> Origin:
     """Of the file's first page."""
     with input_errors(path):
         if path.exists() and not path.is_file():
-            raise DigitpadError("not a regular file")
+            raise DigitpadError(tr("not a regular file"))
         name = os.fsencode(path.absolute())
         return Origin(name, 0, count_pages(path), _stamp(path), _digest(path))
 
@@ -26,15 +27,15 @@ def path_of(origin: Origin) -> Path:
 def change_since(origin: Origin) -> str:
     """What has happened to the file since it was read, or "" if nothing has."""
     path = path_of(origin)
+    name = as_text(path)
     try:
         if _stamp(path) == origin.stamp or _digest(path) == origin.digest:
             return ""
-        change = "has changed since it was read"
+        return tr("{path} has changed since it was read", path=name)
     except FileNotFoundError, NotADirectoryError:
-        change = "has been moved or deleted"
+        return tr("{path} has been moved or deleted", path=name)
     except OSError as error:
-        change = f"cannot be opened ({error.strerror})"
-    return f"{as_text(path)} {change}. Its values and the picture as it was are kept."
+        return tr("{path} cannot be opened ({cause})", path=name, cause=error.strerror)
 
 
 def _stamp(path: Path) -> tuple[int, int]:

@@ -9,6 +9,7 @@ from unicodedata import east_asian_width
 from xlsxwriter import Workbook
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr
 from digitpad.paper.sheets.layout import NUMBER_HEADINGS, Entry, Layout, Lines
 
 MOST_ROWS, MOST_COLUMNS = 1_048_576, 16_384  # Excel's limits
@@ -28,7 +29,7 @@ def encode_workbook(layout: Layout) -> bytes:
 
         def add(name: str, lines: Lines, *, is_list: bool, comments: bool = True) -> None:
             if len(lines) > MOST_ROWS or max(map(len, lines), default=0) > MOST_COLUMNS:
-                raise DigitpadError("that is more than a workbook holds; export fewer pages")
+                raise DigitpadError(tr("that is more than a workbook holds; export fewer pages"))
             sheet, widths = book.add_worksheet(name), dict[int, int]()
             for row, line in enumerate(lines):
                 for column, (content, flag, is_heading) in enumerate(line):

@@ -1,10 +1,14 @@
 """The question before the user's writing is forgotten."""
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTreeView, QWidget
+from functools import partial
 
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QTreeView, QWidget
+
+from digitpad.base.language import trn
 from digitpad.store.library import Entry
 from digitpad_gui.base.spacing import MARGIN
 from digitpad_gui.jobs.forgetting import Forgetter
+from digitpad_gui.jobs.piles import PileReader
 from digitpad_gui.state.model_list import NAME, ModelList, TickedModels
 from digitpad_gui.widgets import controls
 from digitpad_gui.widgets.choosers import DELETE_ON_CLOSE
@@ -24,18 +28,26 @@ UNCHECKED = (
 )
 
 
-def ask_to_forget(parent: QWidget, models: ModelList, forgetter: Forgetter) -> None:
-    def open_dialog(holders: list[Entry], unchecked: list[Entry]) -> None:
-        dialog = ForgetDialog(parent, models, holders, unchecked)
+def ask_to_forget(
+    parent: QWidget, models: ModelList, forgetter: Forgetter, piles: PileReader
+) -> None:
+    def open_dialog(holders: list[Entry], unchecked: list[Entry], pile_count: int) -> None:
+        dialog = ForgetDialog(parent, models, holders, unchecked, pile_count)
+        dialog.accepted.connect(lambda: piles.delete_all() if dialog.piles.isChecked() else None)
         dialog.accepted.connect(lambda: forgetter.forget(dialog.ticked))
         dialog.open()
 
-    forgetter.find_holders(open_dialog)
+    forgetter.find_holders(lambda *found: piles.count_stored(partial(open_dialog, *found)))
 
 
 class ForgetDialog(QDialog):
     def __init__(
-        self, parent: QWidget, models: ModelList, holders: list[Entry], unchecked: list[Entry]
+        self,
+        parent: QWidget,
+        models: ModelList,
+        holders: list[Entry],
+        unchecked: list[Entry],
+        pile_count: int,
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Forget my writing")
@@ -60,7 +72,15 @@ class ForgetDialog(QDialog):
         words = [ERASING, HOLDERS * bool(holders), UNCHECKED.format(names) * bool(unchecked)]
         words.append("No model in your library has learned from it so far." * (not ids))
         texts = (controls.label(text, wrap=True) for text in words if text)
-        column(self, *texts, self.table, buttons, margin=MARGIN)
+        self.piles = QCheckBox(
+            trn(
+                "Also delete my pile of pages, with its pictures and values",
+                "Also delete my {count:,} piles of pages, with their pictures and values",
+                pile_count,
+            )
+        )
+        column(self, *texts, self.table, self.piles, buttons, margin=MARGIN)
+        self.piles.setVisible(bool(pile_count))
         self.table.setVisible(bool(ids))
         self.resize(WIDTH, self.heightForWidth(WIDTH))
         buttons.button(QDialogButtonBox.StandardButton.Cancel).setFocus()

@@ -25,5 +25,6 @@ class SheetActions(NamedTuple):
     teach: QAction
     split: QAction
     form: QAction
+    rows: QAction
     cell_menu: QMenu
     export_menu: QMenu

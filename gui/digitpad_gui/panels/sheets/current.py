@@ -4,6 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
+from digitpad.base.language import joined_sentences, tr, trc
 from digitpad.model.verdicts import Verdict
 from digitpad_gui.base.colours import LIGHT, current_colours
 from digitpad_gui.base.spacing import GAP
@@ -22,7 +23,7 @@ BOX_MARGIN = 6  # pixels, so that the box hides no point or minus
 
 class CropView(QWidget):
     def __init__(self, sheets: OpenSheets) -> None:
-        super().__init__(accessibleName="The selected number, enlarged")
+        super().__init__(accessibleName=tr("The selected number, enlarged"))
         self._sheets = sheets
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
@@ -32,7 +33,7 @@ class CropView(QWidget):
             painter.fillRect(self.rect(), current_colours().track)
             if not (sheet and value and value.box):
                 painter.setPen(current_colours().muted)
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Not on the page")
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, tr("Not on the page"))
                 return
             box, (across, down) = QRectF(*value.box), SURROUNDINGS
             height = max(box.height(), 1)
@@ -57,14 +58,14 @@ class CurrentValue(QFrame):
         self._sheets = sheets
         self.crop = CropView(sheets)
         self.text = controls.label(scale=2.4, bold=True)
-        self.text.setAccessibleName("The selected value")
+        self.text.setAccessibleName(tr("The selected value"))
         self.reason = controls.sentence()
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
         # No text may move the crop or the grid.
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.reason.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.accept = controls.button(
-            "", "Take this value and go to the next doubt (Enter)", sheets.accept
+            "", tr("Take this value and go to the next doubt (Enter)"), sheets.accept
         )
         self.accept.setProperty("primary", True)
         self.accept.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Enter in the grid is its key
@@ -92,19 +93,19 @@ class CurrentValue(QFrame):
     def _show_value(self) -> None:
         value = self._sheets.value
         is_doubt, text = bool(value and value.is_doubt), value.text if value else ""
-        text = text if value and value.is_label else with_minus(text) or "blank"
+        text = text if value and value.is_label else with_minus(text) or trc("of a cell", "blank")
         room = max(self.text.width(), self.width() // 3)
         self.text.setText(
             QFontMetrics(self.text.font()).elidedText(text, Qt.TextElideMode.ElideRight, room)
         )
-        rivals = (
-            f" Or is it {' or '.join(value.rivals)}?" if value and is_doubt and value.rivals else ""
-        )
-        self.reason.setText(describe(value) + rivals)
+        rivals = value.rivals if value and is_doubt else []
+        texts = trc("between two readings", " or ").join(rivals)
+        question = tr("Or is it {texts}?", texts=texts) if rivals else ""
+        self.reason.setText(joined_sentences(describe(value), question))
         role = QPalette.ColorRole
         self.text.setForegroundRole(
             role.WindowText if value and value.text else role.PlaceholderText
         )
         self.reason.setForegroundRole(role.WindowText if is_doubt else role.PlaceholderText)
-        self.accept.setText("Accept  ↵" if is_doubt else "Next doubt  ↵")
+        self.accept.setText((tr("Accept") if is_doubt else tr("Next doubt")) + "  ↵")
         self.crop.update()

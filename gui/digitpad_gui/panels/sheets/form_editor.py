@@ -5,9 +5,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QWidget
 
+from digitpad.base.full_width import plain_number
+from digitpad.base.language import tr, tr_later
 from digitpad.paper.forms.form import FORM, Form
 from digitpad_gui.jobs.piles import PileReader
 from digitpad_gui.jobs.saving import Saver
@@ -23,18 +26,19 @@ if TYPE_CHECKING:  # the piles' code loads when it is first wanted, after the fi
 
 Role = Qt.ItemDataRole
 HEADINGS = {
-    "name": "Name",
-    "lowest": "From",
-    "highest": "To",
-    "digits": "Digits",
-    "sum_of": "Sum of",
+    "name": tr_later("Name"),
+    "lowest": tr_later("From"),
+    "highest": tr_later("To"),
+    "digits": tr_later("Digits"),
+    "sum_of": tr_later("Sum of"),
 }
-RULE_WIDTH = 60  # pixels
-FORMS = f"Digitpad forms (*{FORM.suffix});;All files (*)"
-ADVICE = (
+RULE_WIDTH = 3.5  # lines of text
+ADVICE = tr_later(
     "Every page is aligned to this copy, and gives one row. Rules are optional: they choose "
     "between readings and flag mistakes, but never change a clear number. Write a sum as Q1 + Q2."
 )
+NO_NUMBER = tr_later("“{rule}” takes a number, and “{text}” is none.")
+NO_WHOLE_NUMBER = tr_later("“{rule}” takes a whole number, and “{text}” is none.")
 
 
 class FieldsModel(SizedModel):
@@ -61,22 +65,21 @@ class FieldsModel(SizedModel):
         try:
             self._draft.change(index.row(), **{rule: parse(text)})
         except ValueError:
-            kind = "a whole number" if rule == "digits" else "a number"
-            self.refused.emit(f"“{HEADINGS[rule]}” takes {kind}, and “{text}” is none.")
+            refusal = NO_WHOLE_NUMBER if rule == "digits" else NO_NUMBER
+            self.refused.emit(tr(refusal, rule=tr(HEADINGS[rule]), text=text))
             return False
         return True
 
     def headerData(self, section: int, way: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        return (
-            list(HEADINGS.values())[section % len(HEADINGS)] if role == Role.DisplayRole else None
-        )
+        heading = list(HEADINGS.values())[section % len(HEADINGS)]
+        return tr(heading) if role == Role.DisplayRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
 
 def _limit(text: str) -> float | None:
-    return float(text.replace(",", ".")) if text else None
+    return float(plain_number(text).replace(",", ".")) if text else None
 
 
 _PARSERS: dict[str, Callable[[str], object]] = {
@@ -98,42 +101,42 @@ class FormEditor(QWidget):
         self._sheets, self._draft, self._reader, self._saver = sheets, draft, reader, saver
         self._model = FieldsModel(draft)
         self._model.resize(0, len(HEADINGS))
-        self.table = table = EditableTable("The form's fields")
+        self.table = table = EditableTable(tr("The form's fields"))
         table.setModel(self._model)
         table.setSelectionMode(table.SelectionMode.SingleSelection)
         table.verticalHeader().hide()
         header = table.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setDefaultSectionSize(RULE_WIDTH)
+        header.setDefaultSectionSize(round(RULE_WIDTH * self.fontMetrics().height()))
         for wide in 0, len(HEADINGS) - 1:
             header.setSectionResizeMode(wide, QHeaderView.ResizeMode.Stretch)
         self.setFocusProxy(table)
         button = controls.button
-        self.add = button("Add", "Mark another field", partial(self.box_wanted.emit, True))
+        self.add = button(tr("Add"), tr("Mark another field"), partial(self.box_wanted.emit, True))
         self.move_box = button(
-            "Move", "Change this field's box", partial(self.box_wanted.emit, False)
+            tr("Move"), tr("Change this field's box"), partial(self.box_wanted.emit, False)
         )
-        self.remove = button("Remove", "Remove this field (Delete)", draft.clear)
+        self.remove = button(tr("Remove"), tr("Remove this field (Delete)"), draft.clear)
         self.files = controls.menu_button(
-            "More",
-            "Form files, and reading without a form",
+            tr("More"),
+            tr("Form files, and reading without a form"),
             {
-                "&Open a form…": self._ask_to_open,
-                "&Save the form as…": self._ask_to_save,
-                "Read &without a form": partial(reader.use_form, lambda _: None),
+                tr("&Open a form…"): self._ask_to_open,
+                tr("&Save the form as…"): self._ask_to_save,
+                tr("Read &without a form"): partial(reader.use_form, lambda _: None),
             },
         )
-        self.use = button("Read every page as this form", "", self._use)
+        self.use = button(tr("Read every page as this form"), "", self._use)
         self.use.setProperty("primary", True)
-        self.cancel = button("Cancel", "Leave the pile as it is", draft.close)
-        title = controls.label("The form's fields", scale=1.2, bold=True)
+        self.cancel = button(tr("Cancel"), tr("Leave the pile as it is"), draft.close)
+        title = controls.label(tr("The form's fields"), scale=1.2, bold=True)
         tools = row(title, STRETCH, self.add, self.move_box, self.remove)
         tools.setSpacing(4)
         column(
             self,
             tools,
             table,
-            controls.caption(ADVICE),
+            controls.caption(tr(ADVICE)),
             row(self.files, STRETCH, self.cancel, self.use),
         )
 
@@ -143,6 +146,15 @@ class FormEditor(QWidget):
         sheets.busy_changed.connect(self._show_fields)
         self._is_following = False
         self._show_fields()
+
+    def event(self, event: QEvent) -> bool:
+        return controls.claims_key(event, Qt.Key.Key_Escape) or super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._draft.leave()
+        else:
+            super().keyPressEvent(event)
 
     def _on_current(self, index: Index) -> None:
         if not self._is_following:
@@ -169,7 +181,8 @@ class FormEditor(QWidget):
         def use(paths: list[Path]) -> None:
             self._reader.use_form(lambda _: Form.load(paths[0]))
 
-        choose_files(self, "Open a form", FORMS, "", use)
+        kinds = f"{tr('Digitpad forms')} (*{FORM.suffix});;{tr('All files')} (*)"
+        choose_files(self, tr("Open a form"), kinds, "", use)
 
     def _ask_to_save(self) -> None:
         make, pile = self._maker(), self._sheets.pile
@@ -179,4 +192,4 @@ class FormEditor(QWidget):
         def save(path: Path) -> None:
             self._saver.save(path, FORM, lambda path: make(pile).save(path))
 
-        choose_destination(self, "Save the form", f"form{FORM.suffix}", save)
+        choose_destination(self, tr("Save the form"), f"form{FORM.suffix}", save)

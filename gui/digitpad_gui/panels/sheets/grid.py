@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from digitpad.base.language import tr
 from digitpad.paper.sheets.sheet import Sheet, Spot, State, Value
 from digitpad_gui.base import fonts
 from digitpad_gui.base.colours import current_colours, faded
@@ -65,7 +66,7 @@ class SheetModel(SizedModel):
         if role != Role.DisplayRole:
             return None
         if way == Qt.Orientation.Horizontal and self.sheet and self.sheet.is_form:
-            return "Value" if section else "Field"
+            return tr("Value") if section else tr("Field")
         return _letters(section) if way == Qt.Orientation.Horizontal else section + 1
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -135,7 +136,7 @@ class Cells(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         self._spot = Spot(self._sheets.spot.page, index.row(), index.column())
         self.editor = QLineEdit(parent)
-        self.editor.setAccessibleName("The value")
+        self.editor.setAccessibleName(tr("The value"))
         self.editor.setFont(self.plain)
         self.editor.setAlignment(Align.AlignRight | Align.AlignVCenter)
         return self.editor
@@ -168,7 +169,7 @@ class Cells(QStyledItemDelegate):
 
 class Grid(EditableTable):
     def __init__(self, sheets: OpenSheets, menu: QMenu) -> None:
-        super().__init__("The page's values")
+        super().__init__(tr("The page's values"))
         self._sheets, self._menu, self._is_following = sheets, menu, False
         self._model = SheetModel()
         self.cells = Cells(sheets, self._model)

@@ -3,6 +3,8 @@
 from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QPainter, QTransform
 
+from digitpad.base.language import joined_sentences, tr
+from digitpad.paper.sheets.reasons import in_words
 from digitpad.paper.sheets.sheet import State, Value
 from digitpad_gui.base import fonts
 from digitpad_gui.base.colours import current_colours
@@ -39,9 +41,14 @@ def paint_mark(painter: QPainter, square: QRect, value: Value) -> bool:
 
 def describe(value: Value | None) -> str:
     if value is None or not (value.text or value.reason):
-        return "Blank. Type to fill it in."
+        return tr("Blank. Type to fill it in.")
     if value.is_doubt:
-        return value.reason
+        return in_words(value.reason)
     if value.state is State.READ:
-        return "Words or print." if value.is_label else f"Sure, {short_percent(value.confidence)}."
-    return f"{'Typed' if value.state is State.TYPED else 'Checked'} by you. {value.warning}".strip()
+        return (
+            tr("Words or print.")
+            if value.is_label
+            else tr("Sure, {confidence}.", confidence=short_percent(value.confidence))
+        )
+    state = tr("Typed by you.") if value.state is State.TYPED else tr("Checked by you.")
+    return joined_sentences(state, in_words(value.warning))

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from PySide6.QtCore import QRectF, Signal
 from PySide6.QtWidgets import QWidget
 
+from digitpad.base.language import joined_sentences, tr, tr_later
 from digitpad.ink.pointing import box_at
 from digitpad.ink.strokes import Box
 from digitpad.model.verdicts import Verdict
 from digitpad.paper.sheets.sheet import Spot, Value
-from digitpad_gui.base.text import capitalized
+from digitpad_gui.base.text import as_sentence
 from digitpad_gui.jobs.piles import PileReader
 from digitpad_gui.panels.sheets.actions import SheetActions
 from digitpad_gui.panels.sheets.page_view import PageView
@@ -20,9 +21,9 @@ from digitpad_gui.widgets.banner import Banner
 from digitpad_gui.widgets.boxed_view import Tag
 from digitpad_gui.widgets.layout import column, row
 
-CHECKING_HINT = "Drag a box to read only that area"
-MARKING_HINT = "Drag a box around each field"
-STEERING_HINT = "{}: drag, or use the arrows (Shift sizes) and Enter"
+CHECKING_HINT = tr_later("Drag a box to read only that area")
+MARKING_HINT = tr_later("Drag a box around each field")
+STEERING_HINT = tr_later("{purpose}: drag, or use the arrows (Shift sizes) and Enter")
 
 
 class PagePanel(QWidget):
@@ -34,15 +35,14 @@ class PagePanel(QWidget):
     ) -> None:
         super().__init__()
         self._sheets, self._draft, self._reader = sheets, draft, reader
-        self._cells: list[tuple[int, int]] = []  # the row and the column of each tag
         self.view = PageView()
         self._remedies = QWidget()
         find = controls.button(
-            "Find it…", "Add the file from its new place", actions.add_pages.trigger
+            tr("Find it…"), tr("Add the file from its new place"), actions.add_pages.trigger
         )
         column(self._remedies, row(controls.tool_button(actions.read_again), find))
         self.banner = Banner("warning", self._remedies)
-        self.hint = controls.caption(CHECKING_HINT, wrap=False)
+        self.hint = controls.caption(tr(CHECKING_HINT), wrap=False)
         self.hint.setMinimumWidth(1)
         tools = [
             controls.tool_button(a) for a in (actions.zoom_out, actions.zoom_in, actions.turn_right)
@@ -61,8 +61,8 @@ class PagePanel(QWidget):
         self.view.asking_changed.connect(self._show_hint)
         actions.zoom_in.triggered.connect(lambda: self.view.zoom_by(2))
         actions.zoom_out.triggered.connect(lambda: self.view.zoom_by(-2))
-        actions.read_area.triggered.connect(lambda: self._ask("Area", self._read_area))
-        actions.add_number.triggered.connect(lambda: self._ask("New number", self._add))
+        actions.read_area.triggered.connect(lambda: self._ask(tr("Area"), self._read_area))
+        actions.add_number.triggered.connect(lambda: self._ask(tr("New number"), self._add))
         sheets.sheet_changed.connect(self._show_sheet)
         for signal in sheets.moved, draft.changed, draft.open_changed:
             signal.connect(self._show_tags)
@@ -72,7 +72,7 @@ class PagePanel(QWidget):
     def ask_for_field(self, *, is_new: bool) -> None:
         draft = self._draft
         then = draft.add if is_new else lambda box: draft.change(draft.selected, box=box)
-        self.view.ask_for_box("Field", draft.field.box if draft.field else None, then)
+        self.view.ask_for_box(tr("Field"), draft.field.box if draft.field else None, then)
 
     def _ask(self, purpose: str, then: Callable[[Box], object]) -> None:
         value = self._sheets.value
@@ -101,7 +101,7 @@ class PagePanel(QWidget):
 
     def _show_hint(self, purpose: str = "") -> None:
         usual = MARKING_HINT if self._draft.is_open else CHECKING_HINT
-        self.hint.setText(STEERING_HINT.format(purpose) if purpose else usual)
+        self.hint.setText(tr(STEERING_HINT, purpose=purpose) if purpose else tr(usual))
         if not purpose and self.view.hasFocus():
             self.done.emit()
 
@@ -114,8 +114,8 @@ class PagePanel(QWidget):
         if sheets.image is not view.image:
             view.show_image(sheets.image, QRectF(0, 0, *sheets.sheet.size))
         problem = sheets.pile.picture_problem(sheets.spot.page)
-        notes = filter(None, [problem, *sheets.sheet.notes])
-        self.banner.say(" ".join(capitalized(note).removesuffix(".") + "." for note in notes))
+        notes = (as_sentence(tr(note)) for note in sheets.sheet.notes)
+        self.banner.say(joined_sentences(problem, *notes))
         self._remedies.setVisible(bool(problem))
         self._show_tags()
 
@@ -134,7 +134,7 @@ class PagePanel(QWidget):
 
 
 def _tag(value: Value, box: Box) -> Tag:
-    """Only a doubt has a label: the grid beside the page gives the values."""
+    """None has a label, which might hide the very digit that was missed. A doubt is dashed."""
     if value.is_doubt:
-        return Tag(box, "?", Verdict.UNSURE)
+        return Tag(box, "", Verdict.UNSURE)
     return Tag(box, "", Verdict.SURE if value.text and not value.is_label else None)

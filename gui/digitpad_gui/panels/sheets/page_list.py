@@ -13,9 +13,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from digitpad.base.language import tr, trn
 from digitpad_gui.base import fonts
 from digitpad_gui.base.colours import current_colours
-from digitpad_gui.base.text import counted, plain_tooltip
+from digitpad_gui.base.text import plain_tooltip
 from digitpad_gui.jobs.piles import PileReader
 from digitpad_gui.panels.sheets.actions import SheetActions
 from digitpad_gui.state.sheets import OpenSheets
@@ -45,7 +46,8 @@ class PagesModel(SizedModel):
             status = "! " * bool(page.notes) + (f"{left:,} ?" if left else "✓" * (not page.notes))
             return status.strip() if is_status else page.name
         if role in (Role.ToolTipRole, Role.AccessibleDescriptionRole):
-            words = "\n".join([page.name, f"{counted(left, 'doubt')} left", *page.notes])
+            doubts = trn("{count} doubt left", "{count:,} doubts left", left)
+            words = "\n".join([page.name, doubts, *map(tr, page.notes)])
             return plain_tooltip(words) if role == Role.ToolTipRole else words
         if is_status and role == Role.ForegroundRole:
             return current_colours().warning if left or page.notes else current_colours().accent
@@ -62,7 +64,7 @@ class PageList(QWidget):
         self._model.resize(0, 2)
         self.view = view = QTreeView()
         view.setObjectName("pages")
-        view.setAccessibleName("Pages")
+        view.setAccessibleName(tr("Pages"))
         view.setModel(self._model)
         view.setHeaderHidden(True)
         view.setRootIsDecorated(False)
@@ -76,11 +78,11 @@ class PageList(QWidget):
         self.status = controls.caption(wrap=False)
         self.status.setMinimumWidth(1)
         self.stop = controls.button(
-            "Stop", "The pages read so far are kept", reader.stop, flat=True
+            tr("Stop"), tr("The pages read so far are kept"), reader.stop, flat=True
         )
-        self.read_on = controls.button("Read the rest", "", reader.read_on, flat=True)
-        self.bar = controls.thin_bar("Pages read")
-        self.failures = controls.button("", "List them", self._list_failures, flat=True)
+        self.read_on = controls.button(tr("Read the rest"), "", reader.read_on, flat=True)
+        self.bar = controls.thin_bar(tr("Pages read"))
+        self.failures = controls.button("", tr("List them"), self._list_failures, flat=True)
         self.failures.setObjectName("failures")
         buttons = map(controls.tool_button, (actions.add_pages, actions.put_away))
         progress = row(self.status, self.stop, self.read_on)
@@ -104,7 +106,7 @@ class PageList(QWidget):
         self._model.pages = pile.pages if pile else ()
         self._model.resize(len(self._model.pages), 2)
         failures = len(pile.failures) if pile else 0
-        self.failures.setText(f"{failures:,} could not be read")
+        self.failures.setText(tr("{count:,} could not be read", count=failures))
         self.failures.setVisible(bool(failures))
         self._follow()
 
@@ -118,13 +120,14 @@ class PageList(QWidget):
     def _show_progress(self) -> None:
         pile, doing, progress = self._sheets.pile, self._reader.doing, self._reader.progress
         if doing and progress.batches:
-            self.status.setText(f"{progress.batches_done:,} of {progress.batches:,} read")
-        elif doing or not pile:
-            self.status.setText(f"{doing}…")
-        else:
             self.status.setText(
-                f"Page {min(self._sheets.spot.page + 1, len(pile)):,} of {len(pile):,}"
+                tr("{done:,} of {count:,} read", done=progress.batches_done, count=progress.batches)
             )
+        elif doing or not pile:
+            self.status.setText(doing)
+        else:
+            number = min(self._sheets.spot.page + 1, len(pile))
+            self.status.setText(tr("Page {number:,} of {count:,}", number=number, count=len(pile)))
         controls.show_share(self.bar, progress.batches_done, progress.batches)
         self.bar.setVisible(bool(doing))
         self.stop.setVisible(bool(doing and progress.batches))
@@ -133,10 +136,10 @@ class PageList(QWidget):
     def _list_failures(self) -> None:
         failures = self._sheets.pile.failures if self._sheets.pile else ()
         dialog = QDialog(self.window())
-        dialog.setWindowTitle("Could not be read")
+        dialog.setWindowTitle(tr("Could not be read"))
         dialog.setAttribute(DELETE_ON_CLOSE)
         text = QPlainTextEdit("\n\n".join(map(str, failures)), readOnly=True, tabChangesFocus=True)
-        text.setAccessibleName("The files, each with the cause")
+        text.setAccessibleName(tr("The files, each with the cause"))
         close = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         close.rejected.connect(dialog.reject)
         column(dialog, text, close, margin=12)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QApplication
 
+from digitpad.base.language import tr
 from digitpad.ink.strokes import Box
 from digitpad.model.verdicts import Verdict
 from digitpad_gui.base import fonts
@@ -32,7 +33,7 @@ class PageView(ZoomView):
     asking_changed = Signal(str)  # what a box is wanted for, or ""
 
     def __init__(self) -> None:
-        super().__init__("The page")
+        super().__init__(tr("The page"))
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.frame: QRectF | None = None  # the box in the making, in the page's units

@@ -6,6 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics, QShowEvent
 from PySide6.QtWidgets import QPushButton, QSplitter, QStackedWidget, QWidget
 
+from digitpad.base.language import tr
+from digitpad.paper.sheets.layout import Layout
 from digitpad_gui.base.spacing import GAP, MARGIN
 from digitpad_gui.jobs.piles import PileReader
 from digitpad_gui.jobs.saving import Saver
@@ -37,7 +39,7 @@ class SheetsPanel(QWidget):
     ) -> None:
         super().__init__()
         self._sheets, self._draft, self._reader = sheets, draft, reader
-        self.modes = ActionChoice("Mode", actions.modes)
+        self.modes = ActionChoice(tr("Mode"), actions.modes)
         self._saver, self._actions = saver, actions
         self.pages = PageList(sheets, reader, actions)
         self.page = PagePanel(sheets, draft, reader, actions)
@@ -64,6 +66,7 @@ class SheetsPanel(QWidget):
         self.page.done.connect(self._give_keys)
         self.page.added.connect(self.grid.type_here)
         actions.split.triggered.connect(self.grid.split)
+        actions.rows.triggered.connect(self._show_rows)
         for signal in sheets.pile_changed, reader.progressed, draft.open_changed:
             signal.connect(self._arrange)
         self._arrangement: object = None
@@ -90,16 +93,17 @@ class SheetsPanel(QWidget):
         self.name = controls.label(bold=True)
         self.name.setMinimumWidth(1)
         self.tally = controls.label()
-        self.tally.setAccessibleName("Doubts checked")
-        self._checked = controls.thin_bar("Doubts checked")
+        self.tally.setAccessibleName(tr("Doubts checked"))
+        self._checked = controls.thin_bar(tr("Doubts checked"))
         self._checked.setFixedWidth(TALLY_WIDTH)
-        cells, self.export = QPushButton("Change"), QPushButton("Export")
+        cells, self.export = QPushButton(tr("Change")), QPushButton(tr("Export"))
         cells.setMenu(actions.cell_menu)
         self.export.setMenu(actions.export_menu)
         for button in cells, self.export:
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         undo, redo, form = map(controls.tool_button, (actions.undo, actions.redo, actions.form))
-        self._tools, buttons = QWidget(), row(undo, redo, cells, form, self.export)
+        self._rows = controls.tool_button(actions.rows)
+        self._tools, buttons = QWidget(), row(undo, redo, cells, form, self._rows, self.export)
         buttons.setSpacing(4)
         policy = self._tools.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
@@ -119,8 +123,9 @@ class SheetsPanel(QWidget):
             self.tally.setText(str(tally) if has_page else "")
             controls.show_share(self._checked, tally.checked, max(tally.doubts, 1))
             self._checked.setVisible(bool(tally.doubts))
+            self._rows.setVisible(pile.form is not None)
         doing = self._reader.doing
-        self.waiting.setText(f"{doing}…" if doing else "This pile has no pages")
+        self.waiting.setText(doing or tr("This pile has no pages"))
         is_open = pile is not None or self._reader.is_opening
         if (arrangement := (is_open, has_page, self._draft.is_open)) != self._arrangement:
             self._arrangement = arrangement
@@ -132,6 +137,17 @@ class SheetsPanel(QWidget):
             self.pages.setEnabled(not self._draft.is_open)
             self._give_keys()
         self._tools.setVisible(pile is not None)
+
+    def _show_rows(self) -> None:
+        from digitpad_gui.panels.sheets.rows import RowsDialog  # it loads the export's code
+
+        def show(layout: Layout) -> None:
+            if layout.form and self.isVisible():
+                RowsDialog(self, self._sheets, layout).open()
+
+        self._sheets.leaving.emit()
+        if pile := self._sheets.pile:
+            self._reader.use(pile.layout).finished.connect(show)
 
     def _give_keys(self) -> None:
         if self.isVisible() and self._sheets.sheet:

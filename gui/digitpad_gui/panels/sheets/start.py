@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
+from digitpad.base.language import tr, tr_later, trn
 from digitpad.paper.sheets.sheet import Tally
 from digitpad_gui.base.spacing import MARGIN
-from digitpad_gui.base.text import counted, plain_tooltip
+from digitpad_gui.base.text import plain_tooltip
 from digitpad_gui.jobs.piles import PileReader
 from digitpad_gui.panels.sheets.actions import SheetActions
 from digitpad_gui.widgets import controls
@@ -19,7 +20,9 @@ if TYPE_CHECKING:  # the piles' code loads when it is first wanted, after the fi
     from digitpad.store.piles import PileInfo
 
 LIST_WIDTH = 640
-PROMISE = "Photos, scans and PDFs become a spreadsheet. You check only the numbers in doubt."
+PROMISE = tr_later(
+    "Photos, scans and PDFs become a spreadsheet. You check only the numbers in doubt."
+)
 
 
 class StartView(QFrame):
@@ -28,25 +31,28 @@ class StartView(QFrame):
         self.setObjectName("card")
         self._reader = reader
         self._piles: list[PileInfo] = []
-        title, promise = controls.label("Drop pages here", scale=1.9), controls.caption(PROMISE)
+        title, promise = (
+            controls.label(tr("Drop pages here"), scale=1.9),
+            controls.caption(tr(PROMISE)),
+        )
         for label in title, promise:
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.open = controls.button("Open pages…", "", actions.open.trigger)
+        self.open = controls.button(tr("Open pages…"), "", actions.open.trigger)
         self.open.setProperty("primary", True)
-        folder = controls.button("Open a folder…", "", actions.open_folder.trigger)
-        self.example = controls.button("Try the example", "", actions.example.trigger)
+        folder = controls.button(tr("Open a folder…"), "", actions.open_folder.trigger)
+        self.example = controls.button(tr("Try the example"), "", actions.example.trigger)
         self.list = QTreeWidget()
-        self.list.setAccessibleName("Your piles")
+        self.list.setAccessibleName(tr("Your piles"))
         self.list.setRootIsDecorated(False)
-        self.list.setHeaderLabels(["Your piles", "Pages", "Doubts"])
+        self.list.setHeaderLabels([tr("Your piles"), tr("Pages"), tr("Doubts")])
         self.list.header().setStretchLastSection(False)
         self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.list.itemActivated.connect(self._open)
         self.go_on = controls.button(
-            "Go on checking", "Open this pile where you left it", self._open
+            tr("Go on checking"), tr("Open this pile where you left it"), self._open
         )
-        self.delete = controls.button("Delete…", "Delete this pile", self._delete)
+        self.delete = controls.button(tr("Delete…"), tr("Delete this pile"), self._delete)
         self._earlier = QWidget(maximumWidth=LIST_WIDTH, visible=False)
         column(self._earlier, self.list, row(STRETCH, self.delete, self.go_on), margin=MARGIN)
         centred = row(STRETCH, self._earlier, STRETCH)
@@ -63,7 +69,9 @@ class StartView(QFrame):
         self._piles = piles
         self.list.clear()
         for pile in piles:
-            tally = "Cannot be opened" if pile.problem else str(Tally(pile.checked, pile.doubts))
+            tally = (
+                tr("Cannot be opened") if pile.problem else str(Tally(pile.checked, pile.doubts))
+            )
             item = QTreeWidgetItem(self.list, [pile.name, f"{pile.pages:,}", tally])
             item.setToolTip(0, plain_tooltip(pile.problem or pile.name))
         self.list.setCurrentIndex(self.list.model().index(0, 0))
@@ -74,13 +82,17 @@ class StartView(QFrame):
 
     def _delete(self) -> None:
         pile = self._piles[self.list.currentIndex().row()]
-        question = (
-            f"Delete “{pile.name}”, with all that you checked and typed on its "
-            f"{counted(pile.pages, 'page')}? Your own picture files stay."
+        question = trn(
+            "Delete “{name}”, with all that you checked and typed on its {count} page? "
+            "Your own picture files stay.",
+            "Delete “{name}”, with all that you checked and typed on its {count:,} pages? "
+            "Your own picture files stay.",
+            pile.pages,
+            name=pile.name,
         )
         ask(
             self,
-            "Delete a pile",
+            tr("Delete a pile"),
             question,
-            {"Delete": partial(self._reader.delete_stored, pile.id)},
+            {tr("Delete"): partial(self._reader.delete_stored, pile.id)},
         )

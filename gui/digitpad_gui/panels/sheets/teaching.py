@@ -1,7 +1,7 @@
 """Teaching is a choice of its own, since a pile has many writers and typing must change nothing."""
 
 from digitpad.base.errors import DigitpadError
-from digitpad_gui.base.text import counted
+from digitpad.base.language import tr, trn
 from digitpad_gui.jobs.teaching import Teacher
 from digitpad_gui.state.samples import Edit, SamplesState
 from digitpad_gui.state.sheets import OpenSheets
@@ -12,11 +12,17 @@ def teach_value(sheets: OpenSheets, samples: SamplesState, teacher: Teacher) -> 
     try:
         digits = sheets.pile.samples(sheets.spot) if sheets.pile else []
     except DigitpadError as error:
-        sheets.troubled.emit(f"This number cannot be taught: {error}")
+        sheets.troubled.emit(tr("This number cannot be taught: {error}", error=error))
         return
 
     def learn() -> None:
         teacher.teach()
-        sheets.said.emit(f"Saved {counted(len(digits), 'digit')} in My handwriting.")
+        sheets.said.emit(
+            trn(
+                "Saved {count} digit in My handwriting.",
+                "Saved {count:,} digits in My handwriting.",
+                len(digits),
+            )
+        )
 
     samples.edit(Edit(keep=digits), []).finished.connect(learn)

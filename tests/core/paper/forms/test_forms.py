@@ -132,3 +132,13 @@ def test_a_form_file_opens_as_saved_or_as_an_editor_leaves_it(tmp_path):
     path.write_text(text.replace('"format": 1', '"format": 2'))
     with pytest.raises(DigitpadError, match="newer"):
         form.save(path)
+
+
+def test_a_mark_that_is_blank_or_taken_for_a_letter_on_this_copy_is_a_field_too():
+    rows = [["Task", "Mark"], ["A", ""], ["B", "4"], ["C", "L"], ["D", "5"]]
+    assert [field.name for field in suggested_fields(sheet_with(rows))] == list("ABCD")
+
+
+def test_labels_between_the_fields_of_a_row_name_them():
+    rows = [["Age", "12", "Class", "4"], ["Seat", "3", "Room", "7"]]
+    assert [f.name for f in suggested_fields(sheet_with(rows))] == ["Age", "Class", "Seat", "Room"]

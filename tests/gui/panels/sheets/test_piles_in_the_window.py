@@ -1,13 +1,16 @@
 import shutil
 
+import pytest
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
+from digitpad.ink.pointing import middle
+from digitpad.paper import batching
 from digitpad.store.piles import Piles
 from digitpad_gui.state.ink import Mode
 from driver import click, idle, pause, press, wait_until
-from known_pages import cell_box, draw_page
-from views import answer_box, answer_dialog, cells, drag_box, type_keys
+from known_pages import cell_box, digit_box, draw_page
+from views import answer_box, answer_dialog, cells, click_page, drag_box, type_keys
 
 ROWS = [["352", "70"], ["46", "803"]]
 
@@ -25,7 +28,7 @@ def test_pages_appear_as_they_are_read_and_failures_are_listed(window, tmp_path)
     window.opener.open_paths([folder])
     idle(window)
     screen = window.sheets_screen.contents
-    assert ("Reading", True) in lengths and not window.pad_panel.isVisible()
+    assert ("Reading…", True) in lengths and not window.pad_panel.isVisible()
     assert cells(screen.grid) == ROWS and screen.grid.hasFocus()
     press(window, "PgDown")
     assert cells(screen.grid) == ROWS[::-1] and screen.pages.status.text() == "Page 2 of 2"
@@ -149,3 +152,68 @@ def test_the_example_opens_from_the_help_menu_as_copies_of_its_form(window):
     wait_until(lambda: window.sheets.sheet)
     names = [row[0] for row in cells(window.sheets_screen.contents.grid)]
     assert names == window.sheets.pile.form.names and not window.edit_menu.undo.isEnabled()
+
+
+@pytest.fixture
+def pages_read(monkeypatch):
+    sources, read_page = [], batching.read_page
+
+    def counting(page, scorer):
+        sources.append(page.source)
+        return read_page(page, scorer)
+
+    monkeypatch.setattr(batching, "read_page", counting)
+    return sources
+
+
+def test_a_single_page_is_read_once_however_often_it_is_opened(window, tmp_path, pages_read):
+    draw_page(ROWS).save(tmp_path / "page.png")
+    for _ in range(2):
+        window.opener.open_paths([tmp_path / "page.png"])
+        idle(window)
+        assert cells(window.sheets_screen.contents.grid) == ROWS and len(pages_read) == 1
+
+
+def test_picture_mode_shows_what_sheets_shows_and_a_click_picks_a_digit(window, screen, pages_read):
+    type_keys(window, "376")
+    press(window, "Ctrl+I")
+    idle(window)
+    view = window.pad_panel.views.picture
+    assert window.pad_panel.transcript.text.toPlainText() == "376 20\n46 7" and not pages_read
+    for row, column, place, digit in (2, 1, 1, 6), (1, 2, 0, 2), (1, 1, 1, 7):
+        click_page(view, *middle(digit_box(row, column, place)))
+        assert window.reading.digit.box == digit_box(row, column, place)
+        assert window.reading.digit.digit == digit
+
+
+@pytest.mark.parametrize("keys", ["Up", "Left", "Delete", "Right Right", "PgDown Down"])
+def test_a_cell_without_a_number_explains_no_neighbour(window, screen, keys):
+    for key in [*keys.split(), "Ctrl+I"]:
+        press(window, key)
+    idle(window)
+    assert window.sheets.is_shown and not window.sheet_menu.explain.isEnabled()
+
+
+def test_nothing_is_painted_over_the_ink_around_a_doubt(window, screen):
+    view = screen.page.view
+    box = view.pixels_of(view.tags[view.selected]).toAlignedRect().adjusted(-2, -2, 2, 2)
+    view.show_tags([view.tags[view.selected]], -1)
+    marked = view.grab().toImage()
+    view.show_tags([], -1)
+    bare = view.grab().toImage()
+    assert marked.copy(box) != bare.copy(box)
+    for step in (box.width(), 0), (-box.width(), 0), (0, box.height()), (0, -box.height()):
+        assert marked.copy(box.translated(*step)) == bare.copy(box.translated(*step))
+
+
+def test_forgetting_offers_to_delete_the_piles_and_the_open_one_too(window, screen, folder, home):
+    for is_ticked, left in (False, 1), (True, 0):
+        window.model_menu.forget.trigger()
+        idle(window)
+        dialog = QApplication.activeModalWidget()
+        assert dialog.piles.isVisible() and not dialog.piles.isChecked()
+        dialog.piles.setChecked(is_ticked)
+        click(dialog.forget)
+        idle(window)
+        assert len(list((home / "piles").iterdir())) == left
+    assert window.sheets.pile is None and len(list(folder.iterdir())) == 3
