@@ -19,10 +19,11 @@ from safetensors import SafetensorError, safe_open
 from digitpad.base.destinations import FileKind, write_file
 from digitpad.base.errors import DigitpadError, SettingError, file_errors
 from digitpad.base.files import check_format
-from digitpad.model import format1
+from digitpad.base.language import tr, tr_later
+from digitpad.model import format1, format2
 from digitpad.model.card import Card
 
-FORMAT = 2
+FORMAT = 3
 METADATA_KEY = "digitpad"
 MAX_FILE_BYTES = 200_000_000
 
@@ -44,6 +45,10 @@ class Model:
     def fingerprint(self) -> str:
         """SHA-256 of the weights: the same for the same model, whatever it is called."""
         return hashlib.sha256(b"".join(a.tobytes() for a in self.tensors.values())).hexdigest()
+
+    @property
+    def is_finite(self) -> bool:
+        return all(np.isfinite(array).all() for array in (*self.weights, *self.biases))
 
     def with_card(self, **changes: Any) -> Model:
         return replace(self, card=replace(self.card, **changes))
@@ -92,28 +97,34 @@ def load_model(path: Path) -> Model:
         stored = {name: file.get_slice(name) for name in file.offset_keys()}
         found = {name: (tuple(t.get_shape()), t.get_dtype()) for name, t in stored.items()}
         if found != {name: (shape, "F32") for name, shape in shapes.items()}:
-            raise ValueError("its layers are not the ones that it describes")
+            raise ValueError(tr("its layers are not the ones that it describes"))
         arrays = [file.get_tensor(name) for name in shapes]
         model = Model(card, arrays[0::2], arrays[1::2], path)
         if model.fingerprint != fingerprint:
-            raise ValueError("its weights do not match their checksum")
-        if not all(np.isfinite(array).all() for array in arrays):
-            raise ValueError("some of its weights are not numbers")
+            raise ValueError(tr("its weights do not match their checksum"))
+        if not model.is_finite:
+            raise ValueError(tr("some of its weights are not numbers"))
         return model
 
 
 def _description(path: Path, file: safe_open) -> tuple[Card, str]:
     text = (file.metadata() or {}).get(METADATA_KEY)
     if text is None:
-        raise DigitpadError(f"{path}: a safetensors file, but not a Digitpad model")
+        raise DigitpadError(tr("{path}: a safetensors file, but not a Digitpad model", path=path))
     version = check_format(path, text, FORMAT)
     metadata = msgspec.json.decode(text, type=_Metadata)
     if hashlib.sha256(metadata.card).hexdigest() != metadata.card_sha256:
-        raise ValueError("its description does not match its checksum")
+        raise ValueError(tr("its description does not match its checksum"))
     card = msgspec.json.decode(metadata.card, type=Card)
     if not 1e-3 < card.temperature < math.inf:
-        raise ValueError("its temperature is out of range")
-    return format1.upgrade(card) if version < FORMAT else card, metadata.weights_sha256
+        raise ValueError(tr("its temperature is out of range"))
+    if not (math.isfinite(card.mean) and 0 < card.std < math.inf):
+        raise ValueError(tr("its normalization is out of range"))
+    if len(card.labels) != card.classes:
+        raise ValueError(tr("it does not name each of its classes"))
+    for upgrade in (format1.upgrade, format2.upgrade)[max(version, 1) - 1 :]:
+        card = upgrade(card)
+    return card, metadata.weights_sha256
 
 
 @contextmanager
@@ -123,13 +134,19 @@ def _opened(path: Path) -> Iterator[safe_open]:
         with file_errors(path), path.open("rb"):
             if path.stat().st_size > MAX_FILE_BYTES:
                 limit = MAX_FILE_BYTES // 10**6
-                raise DigitpadError(f"{path}: over {limit} MB, the limit for a model")
+                raise DigitpadError(
+                    tr("{path}: over {limit} MB, the limit for a model", path=path, limit=limit)
+                )
             with safe_open(path, "numpy", backend="pread") as file:
                 yield file
     except SafetensorError as error:
-        raise DigitpadError(f"{path}: not a Digitpad model, or a damaged one") from error
+        raise DigitpadError(
+            tr("{path}: not a Digitpad model, or a damaged one", path=path)
+        ) from error
     except (ValueError, RecursionError, msgspec.DecodeError, SettingError) as error:
-        raise DigitpadError(f"{path}: the model file is damaged: {error}") from error
+        raise DigitpadError(
+            tr("{path}: the model file is damaged: {cause}", path=path, cause=error)
+        ) from error
 
 
 def _is_model(path: Path) -> bool:
@@ -140,4 +157,6 @@ def _is_model(path: Path) -> bool:
     return True
 
 
-MODEL = FileKind("a model that Digitpad can open", ".safetensors", _is_model, needs_suffix=False)
+MODEL = FileKind(
+    tr_later("a model that Digitpad can open"), ".safetensors", _is_model, needs_suffix=False
+)

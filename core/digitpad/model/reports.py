@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+from digitpad.base.language import tr
+
+EXPLODED = 1000.0  # a loss from here on, or one that is no number, means that a run has diverged
+
 
 @dataclass(frozen=True)
 class LossReport:
@@ -24,4 +28,18 @@ class EpochReport:
     seconds: float  # since the run began
 
     def __str__(self) -> str:
-        return f"Epoch {self.epoch}: test accuracy {100 * self.accuracy:.2f} %"
+        percent = 100 * self.accuracy
+        return tr("Epoch {epoch}: test accuracy {percent:.2f} %", epoch=self.epoch, percent=percent)
+
+
+@dataclass(frozen=True)
+class Point:
+    """A point of the curves: the network scored on unwarped examples, with dropout off."""
+
+    batches_done: int
+    seconds: float  # since the run began
+    train_loss: float  # of the data alone, with no penalty; at most `EXPLODED`
+    train_accuracy: float  # 0 to 1
+    test_loss: float
+    test_accuracy: float
+    penalty: float = 0.0  # what weight decay adds to the loss

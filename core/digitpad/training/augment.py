@@ -19,7 +19,9 @@ GRAIN = 35.0  # noise on each pixel, of 255
 
 class Warps:
     def __init__(self, strength: float, generator: Generator, device: torch.device) -> None:
-        self.generator = generator
+        # A GPU picks each batch's warps itself, since sending it the picks would make it wait.
+        own = Generator(device).manual_seed(generator.initial_seed() + 1)
+        self.generator = generator if device.type == "cpu" else own
 
         def noise(spread: float, *shape: int) -> Tensor:
             return torch.randn(BANK, *shape, generator=generator) * (spread * strength)
@@ -43,8 +45,9 @@ class Warps:
         """Floats [n, 28, 28], each warped, made bolder or finer, and given a grain."""
         shared = math.gcd(len(frames), SHARED)
         pictures = frames.view(-1, shared, SIZE, SIZE)
-        chosen = torch.randint(BANK, (len(pictures),), generator=self.generator)
-        chosen = chosen.to(frames.device, non_blocking=True)
+        chosen = torch.randint(
+            BANK, (len(pictures),), generator=self.generator, device=frames.device
+        )
         grids = self.grids.index_select(0, chosen)
         warped = functional.grid_sample(pictures, grids, align_corners=False)
         warped.sub_(self.floors[chosen]).mul_(self.gains[chosen]).clamp_(0, 255)

@@ -26,9 +26,9 @@ class Batches:
         return math.ceil((self.real + self.generated) / self.recipe.batch_size)
 
     def __iter__(self) -> Iterator[tuple[Tensor, Tensor]]:
-        """One epoch of frames [n, 28, 28] from 0 to 255, with their targets [n, 10]."""
+        """One epoch of frames [n, 28, 28] from 0 to 255, with their targets [n, classes]."""
         order, size = self._shuffled(), self.recipe.batch_size
-        if self.recipe.optimizer != "sgd" and len(order) > size:
+        if self.recipe.optimizer in ("muon", "lars") and len(order) > size:
             # Fill the last batch: these optimizers would take a full step on a few examples' word.
             order = torch.cat([order, order[: -len(order) % size]])
         for indices in order.split(size):
@@ -50,8 +50,8 @@ class Batches:
 
 
 def _target_of_each_label(recipe: Recipe) -> Tensor:
-    """[11, 10]: nearly one-hot for the digits, then ten equal probabilities for a non-digit."""
-    classes = recipe.sizes[-1]
+    """[classes + 1, classes]: nearly one-hot for each class, then equal shares for a non-digit."""
+    classes = recipe.classes
     flat = torch.full((1, classes), 1 / classes)
     smoothing = recipe.smoothing if recipe.learns_probabilities else 0.0
     return torch.cat([torch.eye(classes).lerp(flat, smoothing), flat])

@@ -1,10 +1,26 @@
 """What a run tells whoever is watching. Each event is also a place where it can be stopped."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from digitpad.base.errors import DigitpadError
 from digitpad.base.progress import Note, Progress
 from digitpad.model.modelfile import Model
-from digitpad.model.reports import EpochReport, LossReport
+from digitpad.model.reports import EpochReport, LossReport, Point
+
+if TYPE_CHECKING:  # it imports torch, which whoever only listens does not need
+    from digitpad.training.preparing import Run
+
+
+class DivergedError(DigitpadError):
+    """The loss exploded."""
+
+
+@dataclass(frozen=True)
+class Began:
+    """The network is made, and has not yet taken a step."""
+
+    run: Run
 
 
 @dataclass(frozen=True)
@@ -14,7 +30,13 @@ class Finished:
     is_active: bool = False  # whether it became the active model; a useless one does not
 
     def __str__(self) -> str:
-        return f"Accuracy on test set: {100 * self.model.card.accuracy:.2f} %"
+        card = self.model.card
+        shares = {"training": card.train_accuracy, "test": card.accuracy}
+        return "\n".join(
+            f"Accuracy on {part} set: {100 * share:.2f} %"
+            for part, share in shares.items()
+            if share is not None
+        )
 
 
 @dataclass(frozen=True)
@@ -26,4 +48,4 @@ class Trial:
     right_after: int
 
 
-Event = Progress | LossReport | EpochReport | Note | Finished
+Event = Progress | Began | Point | LossReport | EpochReport | Note | Finished

@@ -9,23 +9,32 @@ from digitpad.ink.framing import SIZE
 from digitpad.model.modelfile import Model
 from digitpad.model.recipe import Recipe
 from digitpad.training.batches import Batches
-from digitpad.training.network import MLP, Normalize
+from digitpad.training.network import MLP, Dropout, Normalize
 from digitpad.training.projection import COMPONENTS, Projection
 
 SAMPLE = 3000  # frames that a projected network's start is fitted to
 PATCH_RADIUS, PATCH_FREQUENCIES = 1.8, (0.5, 0.8)  # pixels, and radians a pixel: a stroke's width
 PATCH_GAIN = 4.0  # large enough for the patches to outlast the first steps
+EVEN_START = 0.01  # not zero, or no gradient would reach the hidden layers in the first step
 SIGMOID_GAIN = 4.0  # a sigmoid's slope is a quarter at best
 
 
 def initial_network(
     recipe: Recipe, batches: Batches, generator: Generator, parent: Model | None
 ) -> MLP:
+    """On the device that the batches are on."""
     if parent:
-        return MLP.of(parent)
-    if recipe.is_classic:
-        return classic_network(recipe, generator)
-    return projected_network(recipe, batches.sample(SAMPLE).cpu(), generator)
+        network = MLP.of(parent)
+    elif recipe.is_classic:
+        network = classic_network(recipe, generator)
+    else:
+        network = projected_network(recipe, batches.sample(SAMPLE).cpu(), generator)
+    device = batches.frames.device
+    if recipe.dropout:
+        # A mask is as large as a batch's activations, so it is drawn where they are.
+        masks = generator if device.type == "cpu" else Generator(device).manual_seed(recipe.seed)
+        network.dropout = Dropout(recipe.dropout, masks)
+    return network.to(device)
 
 
 @torch.no_grad()
@@ -55,6 +64,9 @@ def projected_network(recipe: Recipe, sample: Tensor, generator: Generator) -> M
         elif depth and recipe.activation == "sigmoid":
             layer.weight.mul_(SIGMOID_GAIN)
             layer.bias.sub_(layer.weight.sum(dim=1) / 2)  # its inputs lie around a half, not zero
+    if recipe.even_start:
+        for parameter in network.linears[-1].parameters():
+            parameter.mul_(EVEN_START)
     return network
 
 

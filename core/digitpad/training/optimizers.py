@@ -8,8 +8,9 @@ from torch import Tensor
 from digitpad.model.recipe import Recipe
 
 WARM_UP, COOL_DOWN = 0.04, 0.9  # the shares of a run over which the rate climbs, and falls to zero
-WEIGHT_DECAY = 0.03
+ADAM_MEMORY, ADAM_EPSILON = 0.999, 1e-8  # torch's; the first is how slowly the squares' mean moves
 BIAS_STEP, OUTPUT_STEP = 0.03, 0.3  # relative to the hidden weights' steps
+GROWING_OUTPUT_STEP = 3.0  # for an output layer that starts near zero, and so has far to go
 NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)  # a polynomial that pushes singular values toward 1
 NEWTON_SCHULZ_ROUNDS = 3
 TINY = 1e-18
@@ -23,10 +24,16 @@ def learning_rate(recipe: Recipe, progress: float) -> float:
 
 
 class SGD:
-    """Gradient descent with momentum. The other two differ only in how they `move`."""
+    """Gradient descent with momentum. The others differ only in how they `move`.
 
-    def __init__(self, parameters: Iterable[Tensor], lr: float, momentum: float) -> None:
+    `weight_decay` adds the gradient of a penalty, weight_decay / 2 times the parameters' squares.
+    """
+
+    def __init__(
+        self, parameters: Iterable[Tensor], lr: float, momentum: float, weight_decay: float = 0.0
+    ) -> None:
         self.parameters, self.lr, self.momentum = list(parameters), lr, momentum
+        self.weight_decay = weight_decay
         self.velocities = [torch.zeros_like(parameter) for parameter in self.parameters]
 
     def zero_grad(self) -> None:
@@ -37,11 +44,36 @@ class SGD:
     def step(self) -> None:
         for parameter, velocity in zip(self.parameters, self.velocities, strict=True):
             if (gradient := parameter.grad) is not None:
+                if self.weight_decay:
+                    gradient = gradient.add(parameter, alpha=self.weight_decay)
                 torch.add(gradient, velocity, alpha=self.momentum, out=velocity)
                 self.move(parameter, gradient, velocity)
 
     def move(self, parameter: Tensor, gradient: Tensor, velocity: Tensor) -> None:
         parameter.sub_(velocity, alpha=self.lr)
+
+
+class Adam(SGD):
+    """Divides each weight's step by the usual size of its own gradient, as `torch.optim.Adam`."""
+
+    def __init__(
+        self, parameters: Iterable[Tensor], lr: float, momentum: float, weight_decay: float = 0.0
+    ) -> None:
+        super().__init__(parameters, lr, momentum, weight_decay)
+        self.squares = {parameter: torch.zeros_like(parameter) for parameter in self.parameters}
+        self.steps = 0
+
+    def step(self) -> None:
+        self.steps += 1
+        super().step()
+
+    def move(self, parameter: Tensor, gradient: Tensor, velocity: Tensor) -> None:
+        squares = self.squares[parameter]
+        squares.mul_(ADAM_MEMORY).addcmul_(gradient, gradient, value=1 - ADAM_MEMORY)
+        # Both running sums began at zero, and these factors turn them into means.
+        size = squares.sqrt().div_((1 - ADAM_MEMORY**self.steps) ** 0.5).add_(ADAM_EPSILON)
+        to_mean = (1 - self.momentum) / (1 - self.momentum**self.steps)
+        parameter.addcdiv_(velocity, size, value=-self.lr * to_mean)
 
 
 class LARS(SGD):
@@ -52,13 +84,22 @@ class LARS(SGD):
 
 
 class Muon(SGD):
-    """Moves equally far along every direction in the gradient, the faint ones too."""
+    """Moves equally far along every direction in the gradient, the faint ones too.
+
+    That would swell a penalty's gradient too, so weight decay shrinks the weights directly.
+    """
 
     def __init__(
-        self, parameters: Iterable[Tensor], lr: float, momentum: float, precision: torch.dtype
+        self,
+        parameters: Iterable[Tensor],
+        lr: float,
+        momentum: float,
+        weight_decay: float = 0.0,
+        precision: torch.dtype = torch.float32,
+        output_step: float = OUTPUT_STEP,
     ) -> None:
         super().__init__(parameters, lr, momentum)
-        self.precision = precision
+        self.shrinking, self.precision, self.output_step = weight_decay, precision, output_step
         self.output_weight = [parameter for parameter in self.parameters if parameter.ndim == 2][-1]
 
     def move(self, parameter: Tensor, gradient: Tensor, velocity: Tensor) -> None:
@@ -68,15 +109,18 @@ class Muon(SGD):
             parameter.addcdiv_(ahead, ahead.norm() + TINY, value=-length)
             return
         outputs, inputs = parameter.shape
-        gain = OUTPUT_STEP if parameter is self.output_weight else max(1, outputs / inputs) ** 0.5
-        parameter.mul_(1 - self.lr * WEIGHT_DECAY)
+        is_output = parameter is self.output_weight
+        gain = self.output_step if is_output else max(1, outputs / inputs) ** 0.5
+        parameter.mul_(1 - self.lr * self.shrinking)
         parameter.sub_(orthogonalize(ahead.to(self.precision)), alpha=self.lr * gain)
 
 
 def make_optimizer(parameters: Iterable[Tensor], recipe: Recipe, precision: torch.dtype) -> SGD:
+    settings = recipe.lr, recipe.momentum, recipe.weight_decay
     if recipe.optimizer == "muon":
-        return Muon(parameters, recipe.lr, recipe.momentum, precision)
-    return {"sgd": SGD, "lars": LARS}[recipe.optimizer](parameters, recipe.lr, recipe.momentum)
+        output_step = GROWING_OUTPUT_STEP if recipe.even_start and recipe.hidden else OUTPUT_STEP
+        return Muon(parameters, *settings, precision, output_step)
+    return {"sgd": SGD, "adam": Adam, "lars": LARS}[recipe.optimizer](parameters, *settings)
 
 
 def orthogonalize(matrix: Tensor) -> Tensor:

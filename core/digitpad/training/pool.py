@@ -13,6 +13,7 @@ from digitpad.data.datasets import Examples, join
 from digitpad.data.overlap import among
 from digitpad.data.synthetic import rewrite, synthesize
 from digitpad.ink.framing import SIZE, Frames
+from digitpad.model.card import Mix
 from digitpad.model.modelfile import Model
 from digitpad.model.recipe import Recipe
 from digitpad.store.samples import Sample
@@ -36,6 +37,12 @@ class Pool:
     frames: Frames  # [n, 28, 28]
     labels: NDArray[np.int64]  # [n]
     real: int  # this many come first; the rest are generated
+    mix: Mix  # what they are; the data's examples lead, each once, before any repeat
+
+    @property
+    def examples(self) -> Examples:
+        """The training set: the data's own examples that are learned from."""
+        return Examples(self.frames, self.labels).take(slice(self.mix.examples))
 
 
 def mix_pool(
@@ -43,7 +50,7 @@ def mix_pool(
 ) -> Generator[Event, None, tuple[Pool, Examples | None]]:
     """The examples to train on, and those held back to calibrate on, if the recipe does."""
     if recipe.is_classic:
-        return Pool(data.frames, data.labels, len(data)), None
+        return Pool(data.frames, data.labels, len(data), Mix(len(data))), None
     rng = np.random.default_rng(recipe.seed)
     order, held_back = rng.permutation(len(data)), None
     if recipe.learns_probabilities and not parent:
@@ -53,7 +60,8 @@ def mix_pool(
         held_back = join([unseen, *synthesize(min(HELD_BACK, recipe.synthetic), 0, rng)])
         order = order[count:]
     # A small data set is repeated, or an epoch would be too few steps to learn from.
-    order = np.tile(order, max(1, min(recipe.synthetic, SHORT_EPOCH) // len(order)))
+    distinct, repeats = len(order), max(1, min(recipe.synthetic, SHORT_EPOCH) // len(order))
+    order = np.tile(order, repeats)
     copies = _copies(samples, len(order), parent)
     non_digits = recipe.non_digits if recipe.learns_non_digits else 0
     parts = chain(
@@ -65,7 +73,9 @@ def mix_pool(
     # Filled in place: joining the parts at the end would need twice the memory.
     real = len(order) + sum(copies)
     size = real + recipe.synthetic + non_digits
-    pool, start = Pool(np.empty((size, SIZE, SIZE), np.uint8), np.empty(size, np.int64), real), 0
+    mix = Mix(distinct, len(data) - distinct, repeats, len(samples), recipe.synthetic, non_digits)
+    pool = Pool(np.empty((size, SIZE, SIZE), np.uint8), np.empty(size, np.int64), real, mix)
+    start = 0
     for part in parts:
         span = slice(start, start := start + len(part))
         pool.frames[span], pool.labels[span] = part.frames, part.labels

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from digitpad.base.errors import SettingError
-from digitpad.model.recipe import OPTIONS, Recipe
+from digitpad.base.language import joined_names, tr, tr_later
+from digitpad.model.recipe import OPTIONS, Optimizer, Recipe
 
 DEFAULT_PRESET = "standard"
 NO_SYNTHETIC = {"synthetic": 0, "non_digits": 0}  # changes that leave a recipe the data alone
@@ -14,6 +15,8 @@ _QUICK = Recipe(
     batch_size=1000,
     lr=0.04,
     momentum=0.8,
+    weight_decay=0.03,
+    even_start=True,
     augmentation=0.7,
     smoothing=0.03,
     synthetic=12_000,
@@ -40,16 +43,28 @@ PRESETS = {
         epochs=215,
         lr=0.02,
         augmentation=1.0,
+        even_start=False,  # as the built-in model had it
         synthetic=160_000,
         non_digits=48_000,
         generated_share=0.35,  # a long run learns them anyway, and MNIST gains from the room
     ),
 }
 PRESET_SUMMARIES = {
-    "classic": "The PyTorch tutorial's recipe: plain SGD on MNIST alone.",
-    "quick": "A few seconds, for trying ideas.",
-    "standard": "Reads real handwriting nearly as well as the built-in model.",
-    "best": "A minute or more: the recipe of the built-in model.",
+    "classic": tr_later("The PyTorch tutorial's recipe: plain SGD on MNIST alone."),
+    "quick": tr_later("A few seconds, for trying ideas."),
+    "standard": tr_later("Reads real handwriting nearly as well as the built-in model."),
+    "best": tr_later("A minute or more: the recipe of the built-in model."),
+}
+AUGMENTATION = 0.7  # what switching it on gives a preset that has none
+# What suits an optimizer that is not the preset's own: under classic's constant rate and small
+# batches, and under the others' schedule and large ones.
+_CLASSIC_WITH: dict[Optimizer, dict[str, Any]] = {
+    "adam": {"lr": 0.001, "momentum": 0.9},
+    "muon": {"lr": 0.002, "momentum": 0.8},
+}
+_OTHERS_WITH: dict[Optimizer, dict[str, Any]] = {
+    "sgd": {"lr": 0.1, "momentum": 0.9, "weight_decay": 0.0},
+    "adam": {"lr": 0.005, "momentum": 0.9, "weight_decay": 0.0},
 }
 # The options that are the same in every preset, so a change to one outlasts a change of preset.
 SHARED_OPTIONS = tuple(
@@ -68,32 +83,42 @@ class Ingredient:
 
 SYNTHETIC = Ingredient(
     "--no-synthetic",
-    "Synthetic handwriting",
-    "Teaches it styles that MNIST lacks, and what is not a digit",
+    tr_later("Synthetic handwriting"),
+    tr_later("Teaches it styles that MNIST lacks, and what is not a digit"),
 )
-SAMPLES = Ingredient("--no-samples", "Include my samples", "Keeps what you have taught it")
+SAMPLES = Ingredient(
+    "--no-samples", tr_later("Include my samples"), tr_later("Keeps what you have taught it")
+)
 
 
 def make_recipe(preset: str = DEFAULT_PRESET, **values: Any) -> Recipe:
     """A preset with some of its fields changed. A value of None keeps the preset's own."""
     if preset not in PRESETS:
-        raise SettingError(f"the preset must be one of {', '.join(PRESETS)}, not {preset!r}")
-    return replace(PRESETS[preset], **{k: v for k, v in values.items() if v is not None})
+        message = tr_later("the preset must be one of {choices}, not {given!r}")
+        raise SettingError(tr(message, choices=joined_names(PRESETS), given=preset))
+    given = {field: value for field, value in values.items() if value is not None}
+    suited = _CLASSIC_WITH if PRESETS[preset].is_classic else _OTHERS_WITH
+    return replace(PRESETS[preset], **suited.get(given.get("optimizer", ""), {}) | given)
+
+
+def changed_options(recipe: Recipe) -> dict[str, Any]:
+    """The fewest values that `make_recipe` needs to give the recipe's options."""
+    if recipe.preset not in PRESETS:
+        return {}
+    usual = make_recipe(recipe.preset, optimizer=recipe.optimizer)
+    usual = replace(usual, optimizer=PRESETS[recipe.preset].optimizer)
+    values = {field: getattr(recipe, field) for field in OPTIONS}
+    return {field: value for field, value in values.items() if value != getattr(usual, field)}
 
 
 def changes(recipe: Recipe) -> list[str]:
     """Whatever differs from the recipe's preset, in a word or two each."""
-    preset = PRESETS.get(recipe.preset, recipe)
-    phrases = [
-        option.phrase(value)
-        for field, option in OPTIONS.items()
-        if (value := getattr(recipe, field)) != getattr(preset, field)
-    ]
-    if recipe.synthetic != preset.synthetic:
-        phrases.append(f"{recipe.synthetic or 'no'} synthetic")
+    phrases = [OPTIONS[field].phrase(value) for field, value in changed_options(recipe).items()]
+    if (count := recipe.synthetic) != PRESETS.get(recipe.preset, recipe).synthetic:
+        phrases.append(tr("{count} synthetic", count=count) if count else tr("no synthetic"))
     return phrases
 
 
 def describe(recipe: Recipe) -> str:
     """Such as "quick, sigmoid, seed 3"."""
-    return ", ".join([recipe.preset, *changes(recipe)])
+    return joined_names([recipe.preset, *changes(recipe)])

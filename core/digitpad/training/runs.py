@@ -6,17 +6,21 @@ from pathlib import Path
 import torch
 
 from digitpad.base.destinations import check_destination
+from digitpad.base.language import joined_sentences, tr, tr_later, trn
 from digitpad.base.progress import PREPARING, Note
-from digitpad.data.datasets import Dataset, load_mnist
+from digitpad.data.datasets import Dataset, Examples, load_mnist
 from digitpad.data.own_data import anonymous, load_dataset
-from digitpad.model.modelfile import MODEL, save_model
+from digitpad.model.modelfile import MODEL, Model, save_model
 from digitpad.model.recipe import Recipe
 from digitpad.store.library import Library
 from digitpad.store.samples import Sample, SampleStore
-from digitpad.training.device import choose_device, describe_device, memory_errors
+from digitpad.training.device import describe_device, memory_errors, training_device
 from digitpad.training.diagnosis import is_useless
 from digitpad.training.events import Event, Finished
+from digitpad.training.finishing import finish_diverged, finish_early
 from digitpad.training.loop import train
+from digitpad.training.preparing import Run
+from digitpad.training.presets import describe
 
 
 def train_and_keep(
@@ -33,7 +37,7 @@ def train_and_keep(
 
     Closing the generator stops the run. Nothing is saved until just before `Finished`.
     """
-    chosen_device = choose_device(device)
+    chosen_device = yield from training_device(device)
     if out:
         check_destination(out, MODEL, [data])
     else:
@@ -42,32 +46,54 @@ def train_and_keep(
     dataset = (yield from load_dataset(data)) if data else load_mnist()
     wanted = use_samples and not recipe.is_classic
     samples = (yield from saved_samples(store)) if wanted else []
-    yield Note(_plan(dataset, samples, chosen_device))
+    yield Note(_plan(recipe, dataset, chosen_device))
+    name = describe(recipe)
     if data:
         dataset = anonymous(dataset)
-        yield Note(f"So that its name stays private, the model calls it {dataset.train.name}.")
+        alias = dataset.train.name
+        name = tr("{recipe} on {data}", recipe=name, data=alias)
+        yield Note(tr("So that its name stays private, the model calls it {name}.", name=alias))
     with memory_errors():
-        model = yield from train(recipe, dataset, chosen_device, samples=samples)
-    if data:
-        model = model.with_card(name=f"{model.card.name} on {dataset.train.name}")
+        model = yield from train(recipe, dataset, chosen_device, samples=samples, name=name)
     if out:
         save_model(model, out)
         yield Finished(model)
     else:
-        is_active = not is_useless(model.card.accuracy)
-        yield Finished(model, library.add(model, activate=is_active).id, is_active)
+        yield _keep(model, library)
+
+
+def keep_unfinished(run: Run, library: Library, *, has_diverged: bool) -> Finished:
+    """Keep the model of a run that was stopped, or the curves of one that diverged."""
+    with memory_errors():
+        return _keep(finish_diverged(run) if has_diverged else finish_early(run), library)
+
+
+def _keep(model: Model, library: Library) -> Finished:
+    card = model.card
+    is_active = card.ending != "diverged" and not is_useless(card.accuracy, card.classes)
+    return Finished(model, library.add(model, activate=is_active).id, is_active)
 
 
 def saved_samples(store: SampleStore) -> Generator[Event, None, list[Sample]]:
     samples, damaged = store.read()
     if damaged:
-        yield Note(f"{damaged} of your saved samples are damaged and left out.", is_warning=True)
+        message = tr_later("{count} of your saved samples are damaged and left out.")
+        yield Note(tr(message, count=damaged), is_warning=True)
     return samples
 
 
-def _plan(dataset: Dataset, samples: list[Sample], device: torch.device) -> str:
-    own = f" and {len(samples):,} of your samples" if samples else ""
-    return (
-        f"Training on {dataset.train.name} ({len(dataset.train):,} digits){own}, on the "
-        f"{describe_device(device)}. Testing on {dataset.test.name} ({len(dataset.test):,} digits)."
+def _plan(recipe: Recipe, dataset: Dataset, device: torch.device) -> str:
+    data = _counted(dataset.train)
+    if recipe.train_size and recipe.train_size < len(dataset.train):
+        data = tr("the first {count:,} of {data}", count=recipe.train_size, data=data)
+    return joined_sentences(
+        tr("Training on {data}, on the {device}.", data=data, device=describe_device(device)),
+        tr("Testing on {data}.", data=_counted(dataset.test)),
     )
+
+
+def _counted(examples: Examples) -> str:
+    count, name = len(examples), tr(examples.name)
+    if examples.class_names:
+        return trn("{name} ({count} example)", "{name} ({count:,} examples)", count, name=name)
+    return trn("{name} ({count} digit)", "{name} ({count:,} digits)", count, name=name)

@@ -9,8 +9,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from digitpad.base.progress import PREPARING, Note, Progress
 from digitpad.model.card import Card
 from digitpad.model.recipe import Recipe
-from digitpad.model.reports import EpochReport, LossReport
-from digitpad.training.events import Event, Finished
+from digitpad.model.reports import EpochReport, LossReport, Point
+from digitpad.training.events import Began, Event, Finished
+from digitpad.training.ingredients import learned_from
 from digitpad.training.presets import describe
 from digitpad_gui.base.late_imports import has_torch
 from digitpad_gui.base.tasks import Task, Tasks
@@ -117,6 +118,11 @@ class Trainer(QObject):
                 self.logged.emit(event.text)
                 if event.is_warning:
                     self.warned.emit(event.text)
+                return
+            case Began():
+                self.logged.emit(learned_from(event.run.card))
+                return
+            case Point():
                 return
             case LossReport():
                 self.run = replace(self.run, reports=(*self.run.reports, event))

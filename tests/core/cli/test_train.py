@@ -22,7 +22,8 @@ def test_train_cli_prints_plain_lines_in_a_pipe_and_imports_no_qt():
     command = [sys.executable, "-X", "importtime", TRAIN_CLI, *LINEAR]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     reports = r"(\[1,   [369]00\] loss: \d\.\d{3}\n){3}"
-    assert re.fullmatch(reports + r"Accuracy on test set: \d\d\.\d\d %\n", done.stdout)
+    scores = r"Accuracy on training set: \d\d\.\d\d %\nAccuracy on test set: \d\d\.\d\d %\n"
+    assert re.fullmatch(reports + scores, done.stdout)
     assert "torch" in done.stderr
     assert not re.search(r"PySide|torchvision|torch\._dynamo|batches/s", done.stderr)
     assert Library().active_id() == "1"
@@ -132,6 +133,6 @@ def test_a_slow_run_is_kept_for_comparing_but_not_made_active(digitpad, lr):
     status, out, err = digitpad(
         "train", "--preset", "classic", "--epochs", "1", "--batch-size", "1000", "--lr", lr
     )
-    assert (status, out.startswith("Accuracy on test set")) == (0, True)
+    assert (status, out.splitlines()[1].startswith("Accuracy on test set")) == (0, True)
     assert "diverged" not in err and "higher rate" in err and "too poor to be made active" in err
     assert (Library().active_id(), len(Library().entries())) == ("built-in", 2)

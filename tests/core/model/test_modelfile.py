@@ -88,7 +88,7 @@ def test_another_programs_safetensors_file_is_refused(path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda m: m.update(format=3), "newer Digitpad"),
+        (lambda m: m.update(format=m["format"] + 1), "newer Digitpad"),
         (lambda m: m["card"]["recipe"].update(hidden=[10**9, 10**9]), "hidden sizes must be"),
         (lambda m: m["card"]["recipe"].update(hidden=[4000]), "not the ones that it describes"),
         (lambda m: m["card"].update(temperature=0), "temperature"),

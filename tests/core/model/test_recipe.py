@@ -20,7 +20,7 @@ def test_an_option_reads_what_it_shows_and_its_error_names_its_field(digitpad, f
 def test_a_recipes_changes_are_listed_one_by_one():
     recipe = make_recipe("quick", hidden=(8, 4), seed=3, epochs=1, synthetic=0)
     assert changes(recipe) == ["hidden 8,4", "1 epoch", "seed 3", "no synthetic"]
-    assert set(SHARED_OPTIONS) == {"hidden", "activation", "loss", "seed"}
+    assert set(SHARED_OPTIONS) == {"hidden", "activation", "loss", "train_size", "dropout", "seed"}
 
 
 def test_sgd_alone_does_not_make_a_recipe_classic():

@@ -74,10 +74,10 @@ def test_teaching_runs_on_the_gpu(gpu, tmp_path):
 def test_a_step_never_waits_for_the_gpu():
     events = train(tiny_recipe(), mnist_slice(), torch.device("cuda"))
     steps = (event.batches_done for event in events if isinstance(event, Progress))
-    next(done for done in steps if done == 2)
+    next(done for done in steps if done == 12)  # until the next point of the curves
     torch.cuda.set_sync_debug_mode("error")
     try:
-        assert [next(steps) for _ in range(5)] == [3, 4, 5, 6, 7]
+        assert [next(steps) for _ in range(5)] == [13, 14, 15, 16, 17]
     finally:
         torch.cuda.set_sync_debug_mode("default")
 

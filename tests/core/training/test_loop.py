@@ -9,6 +9,7 @@ from digitpad import DigitpadError, Recognizer
 from digitpad.base.progress import Note
 from digitpad.data.datasets import Dataset, Examples, load_mnist
 from digitpad.explain.evaluation import evaluate
+from digitpad.model.card import Mix
 from digitpad.model.recipe import OPTIONS
 from digitpad.model.reports import LossReport
 from digitpad.training.batches import Batches
@@ -154,7 +155,7 @@ def test_orthogonalizing_evens_out_the_singular_values():
 
 def test_an_epoch_has_every_real_frame_and_a_fresh_pick_of_the_generated_ones():
     numbers = np.arange(250, dtype=np.uint8)
-    pool = Pool(np.tile(numbers[:, None, None], (28, 28)), np.zeros(250, np.int64), real=50)
+    pool = Pool(np.tile(numbers[:, None, None], (28, 28)), np.zeros(250, np.int64), 50, Mix(50))
     batches = Batches(pool, tiny_recipe(augmentation=0.0, batch_size=20), torch.Generator(), CPU)
     first, second = ({int(f[0, 0]) for frames, _ in batches for f in frames} for _ in range(2))
     assert first != second
