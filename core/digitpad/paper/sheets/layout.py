@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -77,7 +78,11 @@ def lay_out(results: Iterable[Sheet | Failure], fields: list[str] | None = None)
             if is_loose or not (fields and sheet.is_form):
                 caption = "numbers outside tables" if is_loose else f"table {number}"
                 tables.append((f"{sheet.source}, {caption}", _table_lines(rows)))
-    for lines in layout.form, *(lines for _, lines in tables):
+    columns = defaultdict[object, Lines](list)  # of the numbers; a field's runs over all pages
+    for line in layout.numbers:
+        file, page, table, row, column = line[:5]
+        columns[(file, page, table, column) if row.content else column].append(line)
+    for lines in layout.form, *(lines for _, lines in tables), *columns.values():
         _keep_ids_as_text(lines)
     folder = _shared_folder([line[0] for line in (*layout.form[1:], *layout.numbers)])
     for line in (*layout.form[1:], *layout.numbers):
