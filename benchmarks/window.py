@@ -236,8 +236,8 @@ def sheets() -> None:
         (folder / f"{number}.jpg").write_bytes(jpeg.getvalue() + str(number).encode())
     store_pile(folder, lambda _: reading_of(rows))
 
-    def time_key(name: str, keys: str, times: int) -> None:
-        """From the key until all is painted."""
+    def time_key(name: str, keys: str, times: int, rest: float = 0.1) -> None:
+        """From the key until all is painted. The user rests for some seconds before the next."""
         delays = []
         for _ in range(times):
             before, started = window.sheets.spot, time.perf_counter()
@@ -246,16 +246,17 @@ def sheets() -> None:
             QCoreApplication.sendPostedEvents()
             delays.append(1000 * (time.perf_counter() - started))
             assert window.sheets.spot != before
-            driver.pause(0.01)
+            driver.pause(rest)
         middle, tail = np.percentile(delays, [50, 99])
         row(name, f"median {middle:.0f} ms, p99 {tail:.0f} ms", "under 50 ms")
 
     with fresh_window() as window:
         time_freeze("the longest freeze while it opens", window, window.sheets.show)
-        time_key("Enter: accept, and the next doubt", "Return", 200)
+        time_key("Enter: accept, and the next doubt", "Return", 120)
+        time_key("F8: the next doubt", "F8", 80)
         sizes = [megabytes()]
-        for _ in range(3):
-            time_key("next page", "PgDown", (PILE_PAGES - 60) // 3)
+        for name, rest in ("next page", 0.1), *[("next page, with the key held", 0.01)] * 2:
+            time_key(name, "PgDown", (PILE_PAGES - 60) // 3, rest)
             sizes.append(megabytes())
         row("memory, after each third of the pages", f"{', '.join(sizes)} MB", "flat")
         time_freeze("resizing", window, lambda: resize(window))

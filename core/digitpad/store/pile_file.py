@@ -21,6 +21,7 @@ from digitpad.store.records import DamagedError, Record, Records
 
 FILE_NAME, PLACE_NAME = "pile.sqlite", "place.json"
 HEADER, FORM = -1, -2  # keys; those of pages run from 0, in the pile's order
+RECENT_SHEETS = 4  # the one in view, and those that may come next
 UNDO_STEPS = 500
 UNDO_BYTES = 10_000_000  # over a hundred steps on the densest pages
 
@@ -87,7 +88,7 @@ def lock_pile(folder: Path) -> FileLock:
 
 
 class PileFile:
-    """Only a summary of each page is in memory, and the one sheet that was last asked for."""
+    """Only a summary of each page is in memory, and the few sheets that were last asked for."""
 
     def __init__(self, folder: Path, lock: FileLock) -> None:
         self.id, self._folder, self._file_lock = folder.name, folder, lock
@@ -97,7 +98,7 @@ class PileFile:
         self._form = self._decoded_form(self._records.get(FORM))
         self._undo: deque[_Step] = deque(maxlen=UNDO_STEPS)
         self._redo: deque[_Step] = deque()
-        self._last: tuple[int, Sheet] | None = None
+        self._recent: dict[int, Sheet] = {}
         self._place = Spot(0, 0, 0)
         with suppress(OSError, msgspec.DecodeError):
             self._place = msgspec.json.decode((folder / PLACE_NAME).read_bytes(), type=Spot)
@@ -246,7 +247,8 @@ class PileFile:
                     pages[key] = msgpack.decode(record.summary, type=PageInfo)
                 else:
                     pages.pop(key, None)
-            self._header, self._pages, self._last = header, dict(sorted(pages.items())), None
+            self._header, self._pages = header, dict(sorted(pages.items()))
+            self._recent = {k: sheet for k, sheet in self._recent.items() if k not in changes}
 
     def _key(self, page: int) -> int:
         keys = list(self._pages)
@@ -262,11 +264,12 @@ class PileFile:
     def _sheet(self, key: int) -> Sheet:
         with self._lock:
             self._page(key)
-            if not self._last or self._last[0] != key:
+            if not (sheet := self._recent.pop(key, None)):
                 if not (record := self._records.get(key)):
                     raise DamagedError(self._records.path)
-                self._last = key, sheet_in(record)
-            return self._last[1]
+                sheet = sheet_in(record)
+            self._recent = dict([*self._recent.items(), (key, sheet)][-RECENT_SHEETS:])
+            return sheet
 
     def _nearest(self, spot: Spot) -> Spot:
         """The cell nearest to one that may be gone."""

@@ -83,7 +83,9 @@ class PilePages(PileFile):
 
     def picture(self, page: int) -> Image.Image:
         """The upright preview. It is shared, so it must not be drawn on."""
-        sheet = self.sheet(page)
+        return self.picture_of(self.sheet(page))
+
+    def picture_of(self, sheet: Sheet) -> Image.Image:
         if picture := self._previews.upright(sheet):
             return picture
         with suppress(DigitpadError):

@@ -1,12 +1,14 @@
 """Opens piles and reads their pages, off the GUI thread."""
 
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
+from digitpad.base.errors import DigitpadError
 from digitpad.base.language import tr
 from digitpad.base.progress import Note, Progress
 from digitpad.ink.pictures import Page
@@ -15,12 +17,14 @@ from digitpad.paper.sheets.sheet import Spot
 from digitpad_gui.base.tasks import SerialQueue, Task, Tasks
 from digitpad_gui.jobs.last_page import LastPage
 from digitpad_gui.state.model import ModelInUse
-from digitpad_gui.state.sheets import OpenSheets
+from digitpad_gui.state.sheets import Images, OpenSheets, image_of
 
 if TYPE_CHECKING:  # the piles' code loads when it is first wanted, after the first paint
     from digitpad.paper.sheets.areas import Read
     from digitpad.store.pile import Pile
     from digitpad.store.piles import Piles
+
+PAINTED_MS = 20  # by then a page is in view, and a worker no longer holds it up
 
 type Change = Callable[[Pile, Read], Spot | Generator[Progress]]
 
@@ -49,6 +53,8 @@ class PileReader(QObject):
         self.is_opening = False
         self.progress = Progress(0, 0)
         sheets.shown_changed.connect(self._on_first_look)
+        self._ahead_of: object = None  # the image that was in view when the next were last got
+        sheets.sheet_changed.connect(lambda: QTimer.singleShot(PAINTED_MS, self, self._look_ahead))
 
     @cached_property
     def _piles(self) -> Piles:
@@ -174,6 +180,24 @@ class PileReader(QObject):
     def _on_first_look(self, is_shown: bool) -> None:
         if is_shown and self._asked is None:
             self._open(lambda: self._piles.last())
+
+    def _look_ahead(self) -> None:
+        """Have the next page ready, and the next one with a doubt."""
+        sheets = self._sheets
+        pile, here, ready = sheets.pile, sheets.spot.page, sheets.images_ahead
+        if pile is None or pile is not self._held or self._ahead_of is sheets.image:
+            return
+        self._ahead_of = sheets.image
+
+        def work() -> Images:
+            later = list(enumerate(pile.pages))[here + 1 :]
+            doubted = [(page, info) for page, info in later if info.checked < info.doubts]
+            with suppress(DigitpadError):  # it is reported if the user goes there
+                coming = map(pile.sheet, {page for page, _ in later[:1] + doubted[:1]})
+                return {(s.origin, s.rotation): image_of(pile, s, ready) for s in coming}
+            return {}
+
+        self.use(work).finished.connect(partial(setattr, sheets, "images_ahead"))
 
     def _open(
         self,

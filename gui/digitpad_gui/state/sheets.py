@@ -9,13 +9,15 @@ from PySide6.QtGui import QImage
 
 from digitpad.base.errors import DigitpadError
 from digitpad.base.language import tr
-from digitpad.paper.sheets.sheet import Sheet, Spot, Value
+from digitpad.paper.sheets.sheet import Origin, Sheet, Spot, Value
 from digitpad_gui.widgets.images import to_qimage
 
 if TYPE_CHECKING:  # the piles' code loads when it is first wanted, after the first paint
     from digitpad.store.pile import Pile
 
 START = Spot(0, 0, 0)
+
+type Images = dict[tuple[Origin, int], QImage]  # by a sheet's origin and rotation
 
 
 class OpenSheets(QObject):
@@ -39,6 +41,7 @@ class OpenSheets(QObject):
         self.image = QImage()  # the upright page
         self.spot = START
         self.selection: list[Spot] = []  # a block of cells, of which `spot` is one
+        self.images_ahead: Images = {}  # of the pages that may come next
         self._pictured: tuple[object, ...] = ()
 
     @property
@@ -80,7 +83,7 @@ class OpenSheets(QObject):
 
     def use(self, pile: Pile | None) -> None:
         self.leaving.emit()
-        self.pile, self._pictured = pile, ()
+        self.pile, self._pictured, self.images_ahead = pile, (), {}
         self.refresh(pile.place if pile else START)
 
     def refresh(self, spot: Spot | None = None) -> None:
@@ -156,10 +159,7 @@ class OpenSheets(QObject):
                 sheet = pile.sheet(spot.page)
                 pictured = spot.page, sheet.origin, sheet.rotation
                 if pictured != self._pictured:
-                    self.image, self._pictured = (
-                        to_qimage(np.asarray(pile.picture(spot.page))),
-                        pictured,
-                    )
+                    self.image, self._pictured = image_of(pile, sheet, self.images_ahead), pictured
                 self.sheet = sheet
         except DigitpadError as error:
             self.troubled.emit(str(error))
@@ -171,6 +171,13 @@ class OpenSheets(QObject):
             self.moved.emit()
         if pile and self.sheet and spot != was_at:
             pile.go_to(spot)
+
+
+def image_of(pile: Pile, sheet: Sheet, ready: Images) -> QImage:
+    """In the format that is scaled and painted without converting. Any thread may call this."""
+    if (image := ready.get((sheet.origin, sheet.rotation))) is not None:
+        return image
+    return to_qimage(np.asarray(pile.picture_of(sheet))).convertToFormat(QImage.Format.Format_RGB32)
 
 
 def _entry_to(pile: Pile, page: int) -> Spot:

@@ -29,8 +29,9 @@ class ZoomView(BoxedView):
         self.fit()
 
     def show_tags(self, tags: list[Tag], selected: int) -> None:
-        was_picked = selected != self.selected
-        super().show_tags(tags, selected)
+        """All is painted again: on a full page that is quicker than finding what has changed."""
+        was_picked, self.tags, self.selected = selected != self.selected, tags, selected
+        self.update()
         if was_picked and 0 <= selected < len(tags):
             self.bring_into_view(self.pixels_of(tags[selected]))
 

@@ -134,7 +134,7 @@ def _form_line(sheet: Sheet, fields: list[str]) -> list[Entry]:
 
 def _table_lines(rows: list[Row]) -> Lines:
     first = [value for value in rows[0].cells if value.text]
-    has_headings = len(rows) > 1 and all(value.is_label and not value.amount for value in first)
+    has_headings = len(rows) > 1 and {v.is_label and not v.amount for v in first} == {True}
     return [
         [Entry.of(value, has_headings and not index) for value in row.cells]
         for index, row in enumerate(rows)

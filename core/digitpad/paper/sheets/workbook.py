@@ -29,7 +29,7 @@ def encode_workbook(layout: Layout) -> bytes:
         @cache
         def style(number_format: str, side: str, flagged: bool, heading: bool, wraps: bool) -> Any:
             look = CELL | {"num_format": number_format, "align": side, "text_wrap": wraps}
-            look["indent"] = int(side != "center")
+            look["indent"] = int(side == "left")  # clear of a number in the cell before
             return book.add_format(
                 look | (HEADING if heading else {}) | (FLAGGED if flagged else {})
             )

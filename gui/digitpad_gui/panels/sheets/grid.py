@@ -11,7 +11,15 @@ from PySide6.QtCore import (
     QRect,
     Qt,
 )
-from PySide6.QtGui import QContextMenuEvent, QFontMetrics, QKeyEvent, QPainter, QPen, QResizeEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFontMetrics,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import (
     QHeaderView,
     QLineEdit,
@@ -38,6 +46,8 @@ FIXED = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 EDITABLE = FIXED | Qt.ItemFlag.ItemIsEditable
 _Trigger = EditableTable.EditTrigger
 TYPING = _Trigger.AnyKeyPressed | _Trigger.EditKeyPressed | _Trigger.DoubleClicked
+_LEFT, _RIGHT = (int(side | Align.AlignVCenter) for side in (Align.AlignLeft, Align.AlignRight))
+_ELIDE = Qt.TextElideMode.ElideRight
 _CONFIRMS = Key.Key_Return, Key.Key_Enter
 
 
@@ -88,16 +98,20 @@ class Cells(QStyledItemDelegate):
         self._sheets, self._model = sheets, model
         self._spot = sheets.spot
         self.editor: QLineEdit | None = None
+        self.colours = current_colours()  # the grid renews them for each painting
         self.plain, self.bold = fonts.font(TEXT_SCALE), fonts.font(TEXT_SCALE, bold=True)
+        self._metrics = QFontMetrics(self.plain), QFontMetrics(self.bold)
+        self.selected: set[tuple[int, int]] = set()
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        colours, value, sheet = current_colours(), self._model.value(index), self._model.sheet
-        place, row = option.rect, index.row()
-        painter.save()
+        """A page has hundreds of cells, so a plain one makes as few calls to Qt as it can."""
+        colours, sheet = self.colours, self._model.sheet
+        place, row, column = option.rect, index.row(), index.column()
+        value, spot = sheet.at(row, column) if sheet else None, self._sheets.spot
         painter.fillRect(place, colours.paper)
         if value and value.is_doubt:
             painter.fillRect(place, faded(colours.warning, 0.18))
-        elif option.state & QStyle.StateFlag.State_Selected:
+        elif (row, column) in self.selected:
             painter.fillRect(place, faded(colours.accent, 0.14))
         elif value is None:
             painter.fillRect(place, faded(colours.track, 0.6))
@@ -107,31 +121,30 @@ class Cells(QStyledItemDelegate):
             and sheet.rows[row].table != sheet.rows[row - 1].table
         ):
             painter.fillRect(QRect(place.left(), place.top(), place.width(), 2), colours.neutral)
-        if value:
+        if value and (value.text or value.reason or value.state is not State.READ):
             self._paint_value(painter, place.adjusted(PADDING, 0, -PADDING, 0), value)
-        if (row, index.column()) == self._sheets.spot[1:]:
+        if (row, column) == spot[1:]:
             has_keys = option.state & QStyle.StateFlag.State_HasFocus
             painter.setPen(QPen(colours.accent if has_keys else colours.neutral, 2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(place.adjusted(1, 1, -1, -1))
-        painter.restore()
 
     def _paint_value(self, painter: QPainter, place: QRect, value: Value) -> None:
-        colours = current_colours()
-        if paint_mark(
-            painter, QRect(place.left(), place.center().y() - MARK // 2 + 1, MARK, MARK), value
-        ):
+        colours, is_doubt = self.colours, value.is_doubt
+        if is_doubt or value.state is not State.READ:
+            painter.save()
+            paint_mark(
+                painter, QRect(place.left(), place.center().y() - MARK // 2 + 1, MARK, MARK), value
+            )
+            painter.restore()
             place = place.adjusted(MARK + 2, 0, 0, 0)
-        painter.setFont(self.bold if value.is_doubt else self.plain)
+        painter.setFont(self.bold if is_doubt else self.plain)
         if value.state is State.TYPED:
             painter.setPen(colours.accent)
         else:
             painter.setPen(colours.muted if value.is_label else colours.text)
-        text = painter.fontMetrics().elidedText(
-            value.text, Qt.TextElideMode.ElideRight, place.width()
-        )
-        side = Align.AlignLeft if value.is_label else Align.AlignRight
-        painter.drawText(place, side | Align.AlignVCenter, text)
+        text = self._metrics[is_doubt].elidedText(value.text, _ELIDE, place.width())
+        painter.drawText(place, _LEFT if value.is_label else _RIGHT, text)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         self._spot = Spot(self._sheets.spot.page, index.row(), index.column())
@@ -201,6 +214,10 @@ class Grid(EditableTable):
             self.horizontalScrollBar().setValue(0)
             self.scrollTo(self.currentIndex())
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.cells.colours = current_colours()
+        super().paintEvent(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _CONFIRMS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self._sheets.go_to_doubt(backwards=True)
@@ -225,9 +242,8 @@ class Grid(EditableTable):
 
     def _on_selection(self) -> None:
         page = self._sheets.spot.page
-        self._sheets.selection = sorted(
-            Spot(page, i.row(), i.column()) for i in self.selectedIndexes()
-        )
+        self.cells.selected = {(index.row(), index.column()) for index in self.selectedIndexes()}
+        self._sheets.selection = sorted(Spot(page, *cell) for cell in self.cells.selected)
 
     def _show_sheet(self) -> None:
         sheet, self._is_following = self._sheets.sheet, True

@@ -17,10 +17,8 @@ _STROKES = {  # in a square of side 1
 }
 
 
-def paint_mark(painter: QPainter, square: QRect, value: Value) -> bool:
-    """A "?" for a doubt, a "!" for a broken rule, a tick or a pencil. False if there is none."""
-    if value.state is State.READ and not value.reason:
-        return False
+def paint_mark(painter: QPainter, square: QRect, value: Value) -> None:
+    """A "?" for a doubt, a "!" for a broken rule, a tick or a pencil."""
     colours, side = current_colours(), square.width()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if value.is_doubt or value.warning:
@@ -36,7 +34,6 @@ def paint_mark(painter: QPainter, square: QRect, value: Value) -> bool:
             round_pen(colours.accent, side / (8 if value.state is State.CHECKED else 13))
         )
         painter.drawPolyline([place.map(QPointF(*point)) for point in _STROKES[value.state]])
-    return True
 
 
 def describe(value: Value | None) -> str:

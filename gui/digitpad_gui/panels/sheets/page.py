@@ -35,6 +35,7 @@ class PagePanel(QWidget):
     ) -> None:
         super().__init__()
         self._sheets, self._draft, self._reader = sheets, draft, reader
+        self._cells: list[tuple[int, int]] = []  # the row and the column of each tag
         self.view = PageView()
         self._remedies = QWidget()
         find = controls.button(
@@ -64,8 +65,8 @@ class PagePanel(QWidget):
         actions.read_area.triggered.connect(lambda: self._ask(tr("Area"), self._read_area))
         actions.add_number.triggered.connect(lambda: self._ask(tr("New number"), self._add))
         sheets.sheet_changed.connect(self._show_sheet)
-        for signal in sheets.moved, draft.changed, draft.open_changed:
-            signal.connect(self._show_tags)
+        sheets.moved.connect(self._follow)
+        draft.changed.connect(self._show_tags)
         draft.open_changed.connect(self._show_sheet)
         self._show_sheet()
 
@@ -126,11 +127,16 @@ class PagePanel(QWidget):
             self.view.show_tags(tags, draft.selected)
         elif sheets.sheet:
             boxed = {(r, c): _tag(v, v.box) for r, c, v in sheets.sheet.values() if v.box}
-            here = sheets.spot.row, sheets.spot.column
-            self.view.show_tags(
-                list(boxed.values()), list(boxed).index(here) if here in boxed else -1
-            )
-        self.view.update()
+            self._cells = list(boxed)
+            self.view.show_tags(list(boxed.values()), self._selected())
+
+    def _follow(self) -> None:
+        if not self._draft.is_open:
+            self.view.show_tags(self.view.tags, self._selected())
+
+    def _selected(self) -> int:
+        here = self._sheets.spot.row, self._sheets.spot.column
+        return self._cells.index(here) if here in self._cells else -1
 
 
 def _tag(value: Value, box: Box) -> Tag:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -36,6 +37,16 @@ class PagesModel(SizedModel):
     def __init__(self) -> None:
         super().__init__()
         self.pages: Sequence[PageInfo] = ()
+
+    def show_pages(self, pages: Sequence[PageInfo]) -> None:
+        """An edit changes one page, and only that is painted again."""
+        before, self.pages = self.pages, pages
+        if len(pages) != len(before):
+            self.resize(len(pages), 2)
+            return
+        for index, (old, new) in enumerate(zip(before, pages, strict=True)):
+            if old is not new:
+                self.dataChanged.emit(self.index(index, NAME), self.index(index, STATUS))
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if index.row() >= len(self.pages):  # a row on its way out
@@ -74,7 +85,9 @@ class PageList(QWidget):
         view.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, typing goes to the grid
         view.header().setStretchLastSection(False)
         view.header().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
-        view.setColumnWidth(STATUS, self.fontMetrics().horizontalAdvance("! 000 ?") + 4)
+        view.setColumnWidth(
+            STATUS, QFontMetrics(fonts.font(bold=True)).horizontalAdvance("! 000 ?  ")
+        )
         self.status = controls.caption(wrap=False)
         self.status.setMinimumWidth(1)
         self.stop = controls.button(
@@ -103,8 +116,7 @@ class PageList(QWidget):
 
     def _show_pages(self) -> None:
         pile, self._is_following = self._sheets.pile, True
-        self._model.pages = pile.pages if pile else ()
-        self._model.resize(len(self._model.pages), 2)
+        self._model.show_pages(pile.pages if pile else ())
         failures = len(pile.failures) if pile else 0
         self.failures.setText(tr("{count:,} could not be read", count=failures))
         self.failures.setVisible(bool(failures))

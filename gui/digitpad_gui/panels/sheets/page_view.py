@@ -100,14 +100,18 @@ class PageView(ZoomView):
     def paint_tags(self, painter: QPainter, area: QRectF) -> None:
         """They have the light theme's colours, since paper is light in any theme."""
         boxes = [self.pixels_of(tag) for tag in self.tags]
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(faded(verdict_colour(Verdict.SURE, LIGHT), 0.6))
+        painter.drawRects(
+            [b for t, b in zip(self.tags, boxes, strict=True) if t.verdict is Verdict.SURE]
+        )
+        painter.restore()
         for tag, box in zip(self.tags, boxes, strict=True):
             if tag.verdict is Verdict.UNSURE:
                 painter.fillRect(box, faded(LIGHT.series[1], 0.2))
                 outline(painter, box, tag.verdict, LIGHT, width=2)
-            elif tag.verdict:
-                painter.setOpacity(0.6)
-                outline(painter, box, tag.verdict, LIGHT)
-                painter.setOpacity(1)
         if 0 <= self.selected < len(boxes):
             halo = boxes[self.selected].adjusted(-HALO, -HALO, HALO, HALO)
             for pen in QPen(LIGHT.paper, 5), QPen(LIGHT.accent, 3):

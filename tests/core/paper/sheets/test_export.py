@@ -49,6 +49,8 @@ def test_a_column_of_ids_is_all_text_but_one_of_marks_is_not(tmp_path):
     export([sheet_with([["07616", "08"], ["41041", "12"]])], tmp_path / "a.xlsx")
     rows = openpyxl.load_workbook(tmp_path / "a.xlsx").worksheets[0].values
     assert list(rows) == [("07616", "08"), ("41041", 12)]
+    listed = openpyxl.load_workbook(tmp_path / "a.xlsx")["Numbers"]["F"][1:]
+    assert [cell.value for cell in listed] == ["07616", "08", "41041", 12]
 
 
 def test_an_ambiguous_comma_is_a_doubt(tmp_path):

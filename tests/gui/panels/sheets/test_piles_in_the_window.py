@@ -8,6 +8,7 @@ from digitpad.ink.pointing import middle
 from digitpad.paper import batching
 from digitpad.store.piles import Piles
 from digitpad_gui.state.ink import Mode
+from digitpad_gui.state.sheets import image_of
 from driver import click, idle, pause, press, wait_until
 from known_pages import cell_box, digit_box, draw_page
 from views import answer_box, answer_dialog, cells, click_page, drag_box, type_keys
@@ -217,3 +218,13 @@ def test_forgetting_offers_to_delete_the_piles_and_the_open_one_too(window, scre
         idle(window)
         assert len(list((home / "piles").iterdir())) == left
     assert window.sheets.pile is None and len(list(folder.iterdir())) == 3
+
+
+def test_the_pages_that_may_come_next_are_ready_and_are_the_right_ones(window, screen):
+    sheets = window.sheets
+    for page in 1, 2:
+        sheet = sheets.pile.sheet(page)
+        wait_until(lambda sheet=sheet: (sheet.origin, 0) in sheets.images_ahead)
+        ready = sheets.images_ahead[sheet.origin, 0]
+        press(window, "PgDown")
+        assert sheets.image is ready and ready == image_of(sheets.pile, sheet, {})
