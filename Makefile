@@ -1,9 +1,9 @@
-# Any Python will do here: it only installs uv, which brings the one in .python-version.
+# Any Python will do here: the installer gets the one in .python-version.
 PYTHON ?= python3
 export PYTHON
 BIN := .venv/bin
-UV := sh scripts/uv.sh
-WANTED := $(shell cat .python-version)
+# In the project's folder, pyenv would refuse to run any Python but one that it may not have.
+INSTALL := cd / && $(PYTHON) "$(CURDIR)/scripts/install.py" --no-launcher
 
 .PHONY: run test lint system-packages
 
@@ -22,16 +22,10 @@ lint: .venv/installed-dev
 system-packages:
 	@sh scripts/system-packages.sh
 
-# An environment of the right Python is kept, with whichever build of torch the user put there.
-.venv/python-$(WANTED): | system-packages
-	@$(BIN)/python --version 2>/dev/null | grep -qF "Python $(WANTED)." || \
-		$(UV) venv --clear --seed --python $(WANTED) .venv
+.venv/installed: pyproject.toml .python-version
+	$(INSTALL)
 	@touch $@
 
-.venv/installed: pyproject.toml .venv/python-$(WANTED)
-	$(UV) pip install --python .venv --editable .
-	@touch $@
-
-.venv/installed-dev: pyproject.toml .venv/python-$(WANTED)
-	$(UV) pip install --python .venv --editable ".[dev]"
+.venv/installed-dev: pyproject.toml .python-version
+	export UV_COMPILE_BYTECODE=0 && $(INSTALL) --extras dev
 	@touch $@ .venv/installed
