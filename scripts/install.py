@@ -178,7 +178,7 @@ def reachable_build(uv: str, python: str, wanted: str, builds: list[str]) -> str
         pins = output(*resolve, feed=wanted, UV_HTTP_RETRIES="1")
         torch = re.search(r"^torch==(\S+)", pins, re.MULTILINE)
         if torch:
-            return build_of(torch[1])
+            return torch[1].partition("+")[2] or build  # `auto` gets its real name
     return None
 
 

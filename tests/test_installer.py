@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -57,7 +58,8 @@ def run(monkeypatch, tmp_path):
 
 
 def build(commands):
-    return commands.partition("--torch-backend ")[2].partition(" ")[0] or "pypi"
+    named = re.search(r"--torch-backend (\S+)", commands)
+    return named[1] if named else "pypi"
 
 
 @pytest.mark.parametrize(
