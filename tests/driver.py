@@ -132,7 +132,8 @@ def set_recipe(window, preset="quick", **fields):
     form.preset.chips[[chip.text() for chip in form.preset.chips].index(preset)].click()
     for name, value in fields.items():
         if name in form.menus:
-            form.menus[name].setCurrentText(value)
+            form.menus[name].setCurrentIndex(form.menus[name].findData(value))
+            form.menus[name].activated.emit(form.menus[name].currentIndex())
         else:
             form.fields[name].setText(str(value))
             QTest.keyClick(form.fields[name], Qt.Key.Key_Return)

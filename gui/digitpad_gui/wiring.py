@@ -32,6 +32,7 @@ from digitpad_gui.panels.sheets.actions import SheetActions
 from digitpad_gui.panels.sheets.panel import SheetsPanel
 from digitpad_gui.panels.sheets.teaching import teach_value
 from digitpad_gui.panels.training.panel import TrainingPanel
+from digitpad_gui.panels.training.run_bar import RunBar
 from digitpad_gui.shell.language_menu import LanguageMenu, speak_chosen_language
 from digitpad_gui.shell.menus import EditMenu, FileMenu, HelpMenu, ModelMenu, ViewMenu
 from digitpad_gui.shell.opener import Opener
@@ -41,17 +42,20 @@ from digitpad_gui.shell.process import (
     show_stray_errors,
     sweep_on_gui_thread,
 )
+from digitpad_gui.shell.run_menu import RunMenu
 from digitpad_gui.shell.sheet_menu import SheetMenu
 from digitpad_gui.shell.window import Tab, Window
+from digitpad_gui.state.choices import Choices
 from digitpad_gui.state.form_draft import FormDraft
 from digitpad_gui.state.ink import InkState
 from digitpad_gui.state.library import LibraryState
-from digitpad_gui.state.model import ModelInUse
+from digitpad_gui.state.model import ModelInUse, SettledModel, ShownModel
 from digitpad_gui.state.notices import Notices
 from digitpad_gui.state.reading import ReadingState
 from digitpad_gui.state.samples import SamplesState
 from digitpad_gui.state.sheets import OpenSheets
 from digitpad_gui.state.storage import Storage
+from digitpad_gui.state.timeline import Timeline
 from digitpad_gui.widgets.lazy import LazyWidget
 
 
@@ -64,6 +68,7 @@ class Parts:
     notices: Notices
     ink: InkState
     model: ModelInUse
+    shown: ShownModel
     library: LibraryState
     reading: ReadingState
     sheets: OpenSheets
@@ -78,9 +83,11 @@ class Parts:
     language_menu: LanguageMenu
     sheet_menu: SheetMenu
     model_menu: ModelMenu
+    run_menu: RunMenu
     help_menu: HelpMenu
     pad_panel: PadPanel
     model_bar: ModelBar
+    run_bar: RunBar
     training: TrainingPanel
     sheets_screen: LazyWidget
 
@@ -114,7 +121,9 @@ def build() -> Parts:
     storage = Storage(Library(), SampleStore(notices.complain))
     active = storage.library.load_active()
     model, ink = ModelInUse(active.id, Recognizer(active.model)), InkState()
-    reading = ReadingState(ink, model)
+    shown, choices = ShownModel(model), Choices(tasks)
+    settled, timeline = SettledModel(shown), Timeline(shown)
+    reading = ReadingState(ink, shown)
     library = LibraryState(storage.library, model, tasks)
     samples = SamplesState(storage, model, tasks)
     library.troubled.connect(notices.complain)
@@ -125,12 +134,13 @@ def build() -> Parts:
         pad.filled.connect(lambda: notices.say("The pad is full. Clear it to draw on."))
 
     # Jobs
-    trainer, teacher = Trainer(storage, model, tasks), Teacher(storage, model, tasks)
+    trainer, teacher = Trainer(storage, model, timeline, tasks), Teacher(storage, model, tasks)
     pictures, saver = PictureReader(ink, model, tasks), Saver(tasks)
     importer, forgetter = Importer(samples, tasks), Forgetter(samples, trainer, teacher)
     trainer.trained.connect(library.adopt)
     trainer.busy_changed.connect(teacher.hold)
     trainer.ended.connect(library.look)
+    trainer.pace_changed.connect(lambda: settled.set_rushing(trainer.is_rushing))
     teacher.taught.connect(library.adopt)
     samples.erased.connect(library.look)
     pictures.opened.connect(partial(saver.protect, pictures))
@@ -160,6 +170,7 @@ def build() -> Parts:
     language_menu = LanguageMenu(window, view_menu.menu, notices)
     sheet_menu = SheetMenu(window, sheets, draft, piles, opener)
     model_menu = ModelMenu(window, library, file_menu)
+    run_menu = RunMenu(model_menu.menu, model_menu.train, trainer)
     help_menu = HelpMenu(window, piles)
     edit_menu.said.connect(notices.say)
     sheet_menu.said.connect(notices.say)
@@ -177,23 +188,28 @@ def build() -> Parts:
     correction = CorrectionBar(reading, samples, teacher)
     correction.said.connect(notices.say)
     pad_panel = PadPanel(
-        ink, reading, model, _pad_actions(file_menu, edit_menu, view_menu), correction
+        ink, reading, shown, _pad_actions(file_menu, edit_menu, view_menu), correction
     )
     pad_panel.views.explain_requested.connect(explain)
     pad_panel.views.picture.browse_requested.connect(opener.ask_for_pictures)
     pad_panel.transcript.check_requested.connect(pictures.check)
     pictures.busy_changed.connect(pad_panel.views.picture.set_busy)
     pictures.busy_changed.connect(window.show_busy)
-    model_actions = ModelActions(model_menu.train, model_menu.built_in, model_menu.menu)
+    model_actions = ModelActions(
+        model_menu.train, run_menu.pause, model_menu.built_in, model_menu.menu
+    )
     model_bar = ModelBar(library, model, trainer, model_actions)
-    training = TrainingPanel(trainer, tasks, notices)
+    run_bar = RunBar(trainer, run_menu.actions)
+    training = TrainingPanel(trainer, tasks, notices, choices)
+    training.comparison_requested.connect(partial(window.show_tab, Tab.COMPARE))
+    run_menu.load_recipe.triggered.connect(lambda: training.load_recipe(model.card))
     training.form.opened.connect(partial(saver.protect, training))
     training.view_requested.connect(partial(window.show_tab, Tab.TRAINING))
     model_menu.train_requested.connect(training.train_or_stop)
 
     # The other tabs, each built when it is first shown
     def make_evaluate() -> QWidget:
-        panel = EvaluatePanel(model, samples, tasks)
+        panel = EvaluatePanel(settled, samples, tasks)
         panel.opened.connect(partial(saver.protect, panel))
         panel.picked.connect(ink.show_frame)
         panel.picked.connect(lambda: explain())
@@ -202,7 +218,9 @@ def build() -> Parts:
     def make_compare() -> QWidget:
         from digitpad_gui.panels.compare.panel import ComparePanel  # imports pyqtgraph
 
-        return ComparePanel(library, saver)
+        panel = ComparePanel(library, trainer, saver, choices)
+        panel.recipe_requested.connect(training.load_recipe)
+        return panel
 
     def make_handwriting() -> QWidget:
         guide = Guide(ink, reading, samples, teacher)
@@ -217,19 +235,20 @@ def build() -> Parts:
 
     tabs: dict[Tab, QWidget] = {
         Tab.TRAINING: training,
-        Tab.EXPLAIN: LazyWidget(partial(ExplainPanel, reading, model)),
+        Tab.EXPLAIN: LazyWidget(partial(ExplainPanel, reading, shown)),
         Tab.EVALUATE: LazyWidget(make_evaluate),
         Tab.COMPARE: LazyWidget(make_compare, plots_by=tasks),
         Tab.HANDWRITING: LazyWidget(make_handwriting),
     }
     sheets_screen = LazyWidget(make_sheets)
-    window.place(pad_panel, model_bar, tabs, sheets_screen)
+    window.place(pad_panel, model_bar, run_bar, tabs, sheets_screen)
     return Parts(
         window,
         tasks,
         notices,
         ink,
         model,
+        shown,
         library,
         reading,
         sheets,
@@ -244,9 +263,11 @@ def build() -> Parts:
         language_menu,
         sheet_menu,
         model_menu,
+        run_menu,
         help_menu,
         pad_panel,
         model_bar,
+        run_bar,
         training,
         sheets_screen,
     )

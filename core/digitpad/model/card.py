@@ -70,6 +70,11 @@ class Card:
         return self.recipe.classes
 
     @property
+    def is_repeatable(self) -> bool:
+        """Whether its recipe would train it again from scratch."""
+        return not (self.parent or self.imported)
+
+    @property
     def reads_digits(self) -> bool:
         return not self.class_names
 

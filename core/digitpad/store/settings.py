@@ -7,7 +7,8 @@ from typing import Any
 import msgspec
 
 from digitpad.base.errors import DigitpadError, file_errors
-from digitpad.base.files import check_format, exists, home, locked, write_atomically
+from digitpad.base.files import check_format, exists, home, locked, patiently, write_atomically
+from digitpad.base.language import tr
 
 FORMAT = 1
 
@@ -21,6 +22,7 @@ class Settings:
     format: int = FORMAT
     active_model: str = "built-in"
     window: dict[str, str] = field(default_factory=dict)  # the window's own keys, such as its size
+    tabs: dict[str, dict[str, str]] = field(default_factory=dict)  # what was chosen in each
     language: str = "system"  # the window's; the commands always follow the system
 
 
@@ -38,7 +40,9 @@ def load_settings() -> Settings:
         check_format(path, content, FORMAT)
         return msgspec.json.decode(content, type=Settings)
     except msgspec.DecodeError as error:
-        raise DamagedSettingsError(f"{path}: the settings are damaged ({error})") from error
+        raise DamagedSettingsError(
+            tr("{path}: the settings are damaged ({cause})", path=path, cause=error)
+        ) from error
 
 
 def update_settings(**changes: Any) -> None:
@@ -48,6 +52,6 @@ def update_settings(**changes: Any) -> None:
         try:
             settings = load_settings()
         except DamagedSettingsError:
-            path.replace(path.with_suffix(".damaged.json"))
+            patiently(lambda: path.replace(path.with_suffix(".damaged.json")))
             settings = Settings()
         write_atomically(path, msgspec.json.encode(replace(settings, **changes)))

@@ -1,5 +1,6 @@
 """The named recipes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -55,7 +56,7 @@ PRESET_SUMMARIES = {
     "standard": tr_later("Reads real handwriting nearly as well as the built-in model."),
     "best": tr_later("A minute or more: the recipe of the built-in model."),
 }
-AUGMENTATION = 0.7  # what switching it on gives a preset that has none
+AUGMENTATION = 1.0  # what switching it on gives a preset that has none
 # What suits an optimizer that is not the preset's own: under classic's constant rate and small
 # batches, and under the others' schedule and large ones.
 _CLASSIC_WITH: dict[Optimizer, dict[str, Any]] = {
@@ -101,14 +102,22 @@ def make_recipe(preset: str = DEFAULT_PRESET, **values: Any) -> Recipe:
     return replace(PRESETS[preset], **suited.get(given.get("optimizer", ""), {}) | given)
 
 
+def usual_recipe(preset: str, optimizer: str | None) -> Recipe:
+    """What a recipe is measured against: its preset, with the values that its optimizer brings."""
+    return replace(make_recipe(preset, optimizer=optimizer), optimizer=PRESETS[preset].optimizer)
+
+
 def changed_options(recipe: Recipe) -> dict[str, Any]:
     """The fewest values that `make_recipe` needs to give the recipe's options."""
     if recipe.preset not in PRESETS:
         return {}
-    usual = make_recipe(recipe.preset, optimizer=recipe.optimizer)
-    usual = replace(usual, optimizer=PRESETS[recipe.preset].optimizer)
+    usual = usual_recipe(recipe.preset, recipe.optimizer)
     values = {field: getattr(recipe, field) for field in OPTIONS}
     return {field: value for field, value in values.items() if value != getattr(usual, field)}
+
+
+def differing_options(recipes: Sequence[Recipe]) -> list[str]:
+    return [field for field in OPTIONS if len({getattr(recipe, field) for recipe in recipes}) > 1]
 
 
 def changes(recipe: Recipe) -> list[str]:

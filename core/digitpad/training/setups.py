@@ -16,6 +16,7 @@ from digitpad.training.presets import (
     SYNTHETIC,
     changed_options,
     make_recipe,
+    usual_recipe,
 )
 
 MOST_RUNS = 12  # in one sweep; a slip of the finger must not start hundreds
@@ -34,6 +35,37 @@ class Setup:
         options = {key: OPTIONS[key].format(v) for key, v in changed_options(recipe).items()}
         synthetic = bool(recipe.synthetic or not PRESETS[recipe.preset].synthetic)
         return cls(recipe.preset, options, synthetic, samples)
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, str]) -> Setup:
+        """The default, if what was stored makes no sense."""
+        options = {key: text for key, text in stored.items() if key in OPTIONS}
+        switches = (stored.get(key) != "off" for key in ("synthetic", "samples"))
+        setup = cls(stored.get("preset", DEFAULT_PRESET), options, *switches)
+        try:
+            setup.recipes()
+        except SettingError:
+            return cls()
+        return setup
+
+    def stored(self) -> dict[str, str]:
+        """What differs from the default."""
+        preset = {} if self.preset == DEFAULT_PRESET else {"preset": self.preset}
+        switches = {"synthetic": self.synthetic, "samples": self.samples}
+        return {**preset, **self.options} | {key: "off" for key, on in switches.items() if not on}
+
+    def usual_texts(self) -> dict[str, str]:
+        """What each option is unless it is changed. The optimizer is always the preset's own."""
+        chosen = self.options.get("optimizer")
+        usual = usual_recipe(
+            self.preset, chosen if chosen in OPTIONS["optimizer"].choices else None
+        )
+        return {key: option.format(getattr(usual, key)) for key, option in OPTIONS.items()}
+
+    def without_cures(self) -> Setup:
+        usual = self.usual_texts()
+        options = {key: text for key, text in self.options.items() if key not in CURES}
+        return replace(self, options=options | {key: "0" for key in CURES if usual[key] != "0"})
 
     def changed(self, **options: str) -> Setup:
         return replace(self, options={**self.options, **options})
@@ -63,3 +95,5 @@ class Setup:
 
 # Half a million weights learn 300 digits by heart within a few hundred batches.
 OVERFIT = Setup("classic", {"train_size": "300", "epochs": "150", "batch_size": "32", "lr": "0.05"})
+# Of a few values tried against that run, these did best on digits from MNIST's training set.
+CURES = {"weight_decay": "0.01", "dropout": "0.5", "augmentation": "1"}

@@ -70,13 +70,18 @@ class Window(QMainWindow):
         return self._remembered.get("screen") == "sheets"
 
     def place(
-        self, pad_panel: PadPanel, model_bar: ModelBar, tabs: dict[Tab, QWidget], sheets: QWidget
+        self,
+        pad_panel: PadPanel,
+        model_bar: ModelBar,
+        run_bar: QWidget,
+        tabs: dict[Tab, QWidget],
+        sheets: QWidget,
     ) -> None:
-        self._pad_panel, self._model_bar = pad_panel, model_bar
+        self._pad_panel, self._model_bar, self._run_bar = pad_panel, model_bar, run_bar
         for tab in Tab:
             self.tabs.addTab(tabs[tab], tr(tab.value))
         self._right = QWidget()
-        self._right_column = column(self._right, model_bar, self.tabs)
+        self._right_column = column(self._right, model_bar, run_bar, self.tabs)
         self._right_column.setSpacing(2)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=MARGIN)
         splitter.addWidget(pad_panel)
@@ -125,8 +130,10 @@ class Window(QMainWindow):
         is_wide = not self._right.isHidden()
         if is_wide:
             self._pad_panel.top_row.addWidget(self._model_bar)
+            self._pad_panel.rows.insertWidget(1, self._run_bar)
         else:
             self._right_column.insertWidget(0, self._model_bar)
+            self._right_column.insertWidget(1, self._run_bar)
         self._right.setVisible(not is_wide)
         self.widened.emit(is_wide)
 

@@ -19,13 +19,16 @@ def card(recognizer):
 
 
 def test_a_loss_curve_uses_whichever_reports_are_finer(card):
-    assert curve(card, "loss", "epochs") == ([0.4, 0.8, 1.4], [2.0, 1.0, 0.5])
-    assert curve(replace(card, reports=card.reports[:1]), "loss", "epochs") == ([1, 2], [1.3, 0.4])
+    assert curve(card, "loss", "epochs", "train") == ([0.4, 0.8, 1.4], [2.0, 1.0, 0.5])
+    assert curve(replace(card, reports=card.reports[:1]), "loss", "epochs", "train") == (
+        [1, 2],
+        [1.3, 0.4],
+    )
 
 
 def test_accuracy_and_error_can_be_set_against_time(card):
-    assert curve(card, "accuracy", "seconds") == ([2.5, 5.0], [90, 96])
-    assert curve(card, "error", "epochs")[1] == pytest.approx([10, 4])
+    assert curve(card, "accuracy", "seconds", "test") == ([2.5, 5.0], [90, 96])
+    assert curve(card, "error", "epochs", "test")[1] == pytest.approx([10, 4])
 
 
 def test_an_exported_history_is_in_order_and_keeps_names_as_text(card, tmp_path):

@@ -1,89 +1,108 @@
-"""Runs' curves on one plot, and the plot as a picture."""
+"""Runs' curves on one plot: the test set's solid, and the training set's dashed."""
 
 import html
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QBuffer, QMargins, QPoint, Qt
-from PySide6.QtGui import QImage, QImageWriter, QPainter, QPen
-from PySide6.QtWidgets import QWidget
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPen
 
-from digitpad.explain.comparing import CLOCKS, MEASURES, Clock, Measure, curve
-from digitpad.store.library import Entry
+from digitpad.base.language import tr
+from digitpad.explain.comparing import (
+    CLOCKS,
+    MEASURES,
+    PARTS,
+    Clock,
+    Measure,
+    Part,
+    curve,
+    loss_ceiling,
+)
+from digitpad.model.card import Card
+from digitpad_gui.base import fonts
 from digitpad_gui.base.colours import current_colours, faded
-from digitpad_gui.base.spacing import MARGIN
 from digitpad_gui.widgets.layout import yielding
 from digitpad_gui.widgets.plots import Plot
 
 SYMBOLS = ("o", "s", "t1", "d", "t", "star")  # so that curves differ in more than colour
-MOST_SYMBOLS = 16  # on one curve; more would hide the line
-LONGEST_NAME = 280  # pixels of a name in the legend
-EXPORT_SCALE = 2  # sharp on a slide
+MOST_SYMBOLS = 8  # on one curve; more would hide the line
+LONGEST_NAME = 22  # ems of a name in the legend
+STYLES: dict[Part, Qt.PenStyle] = {"test": Qt.PenStyle.SolidLine, "train": Qt.PenStyle.DashLine}
+
+
+class Shown(NamedTuple):
+    slot: int  # which decides its colour and its symbol
+    name: str
+    card: Card
 
 
 class Curves(Plot):
     def __init__(self) -> None:
-        super().__init__("The curves of the ticked runs", CLOCKS["epochs"], MEASURES["loss"])
-        self.legend = self.plotItem.addLegend(verSpacing=-6)
+        name = tr("The curves of the ticked runs")
+        super().__init__(name, tr(CLOCKS["epochs"]), tr(MEASURES["loss"]))
+        # Beside the plot, since a dozen curves leave no corner free.
+        self.legend = pg.LegendItem(verSpacing=-4)
         self.legend.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        self.legend.setParentItem(self.plotItem)
+        self.legend.anchor((1, 0), (1, 0))
+        self.lines: dict[tuple[str, Part], pg.PlotDataItem] = {}
         yielding(self, 180)
 
     def show_runs(
-        self, runs: list[tuple[int, Entry]], measure: Measure, clock: Clock, is_log: bool
+        self, runs: list[Shown], measure: Measure, clock: Clock, *, is_log: bool, both: bool
     ) -> None:
-        colours = current_colours()
+        """`both` adds the training set's curves to the test set's."""
         self.plotItem.clear()
+        self.legend.clear()
+        self.lines.clear()
         self.plotItem.setLogMode(y=is_log)
-        self.plotItem.getAxis("left").setLabel(MEASURES[measure])
-        self.plotItem.getAxis("bottom").setLabel(CLOCKS[clock])
-        self.legend.setLabelTextColor(colours.text)
-        self.legend.setBrush(faded(colours.paper, 0.85))
-        for slot, entry in runs:
-            assert entry.card
-            x, y = np.array(curve(entry.card, measure, clock))
+        self.plotItem.getAxis("left").setLabel(tr(MEASURES[measure]))
+        self.plotItem.getAxis("bottom").setLabel(tr(CLOCKS[clock]))
+        for run in runs:
+            self._draw(run, measure, clock, is_log, both)
+        for part in (part for part in STYLES if any(key[1] == part for key in self.lines)):
+            self._list(pg.PlotDataItem(pen=_pen(current_colours().muted, part)), tr(PARTS[part]))
+        self.legend.updateSize()
+        room = self.legend.layout.effectiveSizeHint(Qt.SizeHint.PreferredSize).width()
+        self.plotItem.layout.setContentsMargins(1, 1, room if self.lines else 1, 1)
+        self.plotItem.enableAutoRange()
+        ceiling = loss_ceiling(run.card for run in runs)
+        heights = [line.yData.max() for line in self.lines.values()]
+        if measure == "loss" and not is_log and max(heights, default=0) > ceiling:
+            self.plotItem.vb.setYRange(0, ceiling, padding=0.03)
+
+    def _draw(self, run: Shown, measure: Measure, clock: Clock, is_log: bool, both: bool) -> None:
+        colour, marked = current_colours().series[run.slot], None
+        for part in reversed(STYLES):
+            x, y = np.array(curve(run.card, measure, clock, part))
             if is_log:  # a zero has no place on this scale
                 x, y = x[y > 0], y[y > 0]
-            pen = QPen(colours.series[slot], 2)
-            pen.setCosmetic(True)
-            name = self.fontMetrics().elidedText(
-                entry.name, Qt.TextElideMode.ElideMiddle, LONGEST_NAME
-            )
-            self.plotItem.plot(x, y, pen=pen)
-            every = len(x) // MOST_SYMBOLS + 1
-            self.plotItem.plot(
-                x[::-every],
-                y[::-every],
-                name=html.escape(name),  # a legend reads its text as HTML
-                pen=None,
-                symbol=SYMBOLS[slot],
-                symbolSize=8,
-                symbolPen=None,
-                symbolBrush=colours.series[slot],
-            )
-        self._place_legend()
+            has_no_other = measure == "loss" and not run.card.points
+            if len(x) and (part == "test" or both or has_no_other):
+                name = html.escape(f"{run.name} ({tr(PARTS[part])})")  # its text is read as HTML
+                self.lines[run.name, part] = self.plotItem.plot(
+                    x, y, pen=_pen(colour, part), name=name
+                )
+                marked = x, y
+        if marked:
+            x, y = marked
+            # Evenly along the axis, since the points themselves crowd at the start.
+            spots = np.unique(np.searchsorted(x, np.linspace(x[-1], x[0], MOST_SYMBOLS, False)))
+            style = {"symbol": SYMBOLS[run.slot], "symbolSize": 8, "symbolBrush": colour}
+            marks = self.plotItem.plot(x[spots], y[spots], pen=None, symbolPen=None, **style)
+            self._list(marks, run.name)
 
-    def _place_legend(self) -> None:
-        """On the right, in the widest gap that the curves' ends leave."""
-        drawn = [item.getData()[1] for item in self.plotItem.listDataItems() if not item.name()]
-        heights = [y[np.isfinite(y)] for y in drawn if y is not None and np.isfinite(y).any()]
-        if heights:
-            low, high = min(map(min, heights)), max(map(max, heights))
-            ends = np.sort([0, 1, *((high - y[-1]) / (high - low or 1) for y in heights)])
-            widest = np.diff(ends).argmax()
-            place = 1, ends[widest : widest + 2].mean()
-            self.legend.anchor(place, place, (-10, 0))
-
-    def picture(self) -> QImage:
-        margin = MARGIN
-        size = self.size().grownBy(QMargins(margin, margin, margin, margin))
-        image = QImage(size * EXPORT_SCALE, QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(EXPORT_SCALE)
-        image.fill(current_colours().paper)
-        with QPainter(image) as painter:
-            QWidget.render(self, painter, QPoint(margin, margin))
-        return image
+    def _list(self, item: pg.PlotDataItem, name: str) -> None:
+        metrics = self.fontMetrics()
+        longest = LONGEST_NAME * metrics.horizontalAdvance("n")
+        text = html.escape(metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, longest))
+        self.legend.addItem(item, text)
+        size = f"{fonts.font(0.85).pointSizeF()}pt"
+        self.legend.getLabel(item).setText(text, color=current_colours().text, size=size)
 
 
-def encode_png(image: QImage) -> bytes:
-    buffer = QBuffer()
-    QImageWriter(buffer, b"png").write(image)
-    return bytes(buffer.data().data())
+def _pen(colour: QColor, part: Part) -> QPen:
+    pen = QPen(colour if part == "test" else faded(colour, 0.8), 2, STYLES[part])
+    pen.setCosmetic(True)
+    return pen

@@ -50,6 +50,7 @@ class ModelActions(NamedTuple):
     """The commands that the bar's buttons share with the Model menu."""
 
     train: QAction
+    pause: QAction
     built_in: QAction
     menu: QMenu
 
@@ -75,10 +76,13 @@ class ModelBar(QWidget):
         self.device.setFixedWidth(self.fontMetrics().horizontalAdvance("Auto") + 44)
         for device, (name, _) in DEVICE_CHOICES.items():
             self.device.addItem(name, device)
+        self.pause = tool_button(actions.pause)
         self.train = controls.button("Train", "", actions.train.trigger)
         self.train.setProperty("primary", True)
         self.train.setFixedWidth(self.fontMetrics().horizontalAdvance("Stop · 100%") + 26)
-        layout = row("Model", self.picker, self.more, self.built_in, self.device, self.train)
+        layout = row(
+            "Model", self.picker, self.more, self.built_in, self.device, self.pause, self.train
+        )
         layout.setSpacing(6)
         layout.setStretchFactor(self.picker, 1)
         column(self, layout)
@@ -86,7 +90,7 @@ class ModelBar(QWidget):
         self.picker.activated.connect(lambda row: library.choose(library.rows.entry(row).id))
         self.device.activated.connect(lambda: library.use_device(self.device.currentData()))
         library.changed.connect(self._show_library)
-        for signal in trainer.began, trainer.progressed, trainer.ended:
+        for signal in trainer.busy_changed, trainer.progressed:
             signal.connect(self._show_run)
         self._show_library()
         self._show_run()
@@ -101,10 +105,11 @@ class ModelBar(QWidget):
 
     def _show_run(self) -> None:
         progress = self._trainer.progress
+        self.pause.setVisible(self._trainer.is_training)
         if not self._trainer.is_training:
             self.train.setText("Train")
             self.train.setToolTip("Train a new model with the Training tab's recipe (Ctrl+T)")
         else:
             share = f" · {progress.batches_done / progress.batches:.0%}" if progress.batches else ""
             self.train.setText(f"Stop{share}")
-            self.train.setToolTip("Stop the run, and keep the model that you have (Ctrl+T)")
+            self.train.setToolTip("Stop the run, and choose whether to keep its model (Ctrl+T)")

@@ -52,7 +52,7 @@ class PadPanel(QWidget):
         self.probabilities.setMinimumHeight(110)
         self._grid = QGridLayout()
         self._grid.setSpacing(GAP)
-        column(self, self.top_row, self._grid, self.correction)
+        self.rows = column(self, self.top_row, self._grid, self.correction)
         self._mode: Mode | None = None
 
         actions.erase.toggled.connect(self.views.set_erasing)

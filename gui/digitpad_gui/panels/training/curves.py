@@ -1,59 +1,175 @@
-"""The loss and the test accuracy of one run, as they arrive."""
+"""The loss and the accuracy of one run, on the training set and on the test set, as they arrive."""
 
-from PySide6.QtGui import QPen, QShowEvent
+import math
+from bisect import bisect_right
+
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPen, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from digitpad.explain.comparing import Measure, curve
-from digitpad_gui.base.colours import current_colours
+from digitpad.base.language import tr
+from digitpad.explain.comparing import (
+    CLOCKS,
+    MEASURES,
+    PARTS,
+    Clock,
+    Measure,
+    Part,
+    curve,
+    loss_ceiling,
+)
+from digitpad.model.card import Card
+from digitpad_gui.base import fonts
+from digitpad_gui.base.colours import current_colours, faded
 from digitpad_gui.base.spacing import MARGIN
+from digitpad_gui.base.text import amount
 from digitpad_gui.jobs.training import Trainer
 from digitpad_gui.widgets.plots import Plot
 
-TITLES: dict[Measure, str] = {"loss": "Training loss", "accuracy": "Test accuracy (%)"}
 MOST_POINTS = 300  # one for each pixel or so; thousands would hold up the pen
-MOST_DOTS = 40  # more would merge into a thick line
+MOST_DOTS = 25  # more would merge into a thick line
+FEWEST_BATCHES = 10  # on the axis of a run that has only just begun
+SLOTS: dict[Part, int] = {"train": 0, "test": 1, "penalty": 2}  # of the palette's series
+
+
+class RunPlot(Plot):
+    """Its legend gives each curve's value at the moment that the pad shows."""
+
+    def __init__(self, measure: Measure, parts: tuple[Part, ...]) -> None:
+        super().__init__(tr(MEASURES[measure]), tr(CLOCKS["epochs"]), tr(MEASURES[measure]))
+        self.measure = measure
+        self.lines = {part: self.plotItem.plot(name=tr(PARTS[part])) for part in parts}
+        self.cursor_line = pg.InfiniteLine()
+        self.plotItem.addItem(self.cursor_line, ignoreBounds=True)
+        self.legend = pg.LegendItem(verSpacing=-6, offset=(-4, 4 if measure == "loss" else -4))
+        self.legend.setParentItem(self.plotItem.vb)
+        self.legend.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        self._listed: list[Part] = []
+
+    def show_run(self, card: Card, clock: Clock, span: float) -> None:
+        colours, heights = current_colours(), []
+        for part, line in self.lines.items():
+            x, y = curve(card, self.measure, clock, part)
+            every = len(x) // MOST_POINTS + 1
+            x, y = x[::-every][::-1], y[::-every][::-1]  # from the end, which must not be lost
+            colour = colours.series[SLOTS[part]]
+            style = Qt.PenStyle.DashLine if part == "train" else Qt.PenStyle.SolidLine
+            dot = "o" if len(x) <= MOST_DOTS else None
+            pen = _pen(colour, 2.5, style if card.points else Qt.PenStyle.SolidLine)
+            line.setData(
+                x, y, pen=pen, symbol=dot, symbolSize=5, symbolPen=None, symbolBrush=colour
+            )
+            heights += y
+        self.cursor_line.setPen(_pen(colours.muted, 1, Qt.PenStyle.SolidLine))
+        self.legend.setBrush(faded(colours.paper, 0.85))
+        axis = self.plotItem.getAxis("bottom")
+        if axis.labelText != tr(CLOCKS[clock]):
+            axis.setLabel(tr(CLOCKS[clock]))
+        if self.measure == "loss":
+            low, high = 0.0, min(max(heights, default=1), loss_ceiling([card]))
+        else:
+            low, high = 0.0 if card.points or not heights else min(99, *heights), 100
+        self.plotItem.vb.setRange(xRange=(0, span), yRange=(low, high), padding=0.03)
+
+    def point_at(self, place: float | None) -> None:
+        """None is the end of the curves."""
+        self.cursor_line.setVisible(place is not None)
+        self.cursor_line.setValue(place or 0)
+        drawn = [part for part, line in self.lines.items() if line.xData is not None]
+        if drawn != self._listed:
+            self._listed = drawn
+            self.legend.clear()
+            for part in drawn:
+                self.legend.addItem(self.lines[part], "")
+        self.legend.setVisible(bool(drawn))
+        size, colour = f"{fonts.font(0.92).pointSizeF()}pt", current_colours().text
+        for part in drawn:
+            line = self.lines[part]
+            value = line.yData[
+                max(bisect_right(line.xData, math.inf if place is None else place), 1) - 1
+            ]
+            figure = _loss(value) if self.measure == "loss" else f"{value:.1f}%"
+            self.legend.getLabel(line).setText(f"{line.name()}  {figure}", color=colour, size=size)
 
 
 class RunCurves(QWidget):
     def __init__(self, trainer: Trainer) -> None:
         super().__init__()
         self._trainer = trainer
-        self.plots = {key: Plot(name, "Epochs", name) for key, name in TITLES.items()}
-        self.lines = {key: plot.plotItem.plot() for key, plot in self.plots.items()}
+        self._drawn: tuple[object, ...] = ()
+        self.plots = {
+            "loss": RunPlot("loss", ("train", "test", "penalty")),
+            "accuracy": RunPlot("accuracy", ("train", "test")),
+        }
         layout = QHBoxLayout(self)
         layout.setSpacing(MARGIN)
         layout.setContentsMargins(0, 0, 0, 0)
         for plot in self.plots.values():
-            plot.restyled.connect(self._plot)
+            plot.restyled.connect(self._redraw)
             layout.addWidget(plot)
-        self.plots["loss"].setToolTip(
-            "Only classic can reach 0: the other presets warp the digits, soften the\n"
-            "labels and add scribbles, for which the right answer is doubt."
-        )
         trainer.curves_changed.connect(self._plot)
+        trainer.timeline.changed.connect(self._follow_timeline)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._plot()
 
+    def _redraw(self) -> None:
+        self._drawn = ()
+        self._plot()
+
+    def _follow_timeline(self) -> None:
+        if not self._trainer.is_training:
+            self._plot()
+
     def _plot(self) -> None:
         if not self.isVisible():
             return
-        card = self._trainer.card
-        for (measure, line), colour in zip(
-            self.lines.items(), current_colours().series, strict=False
-        ):
-            x, y = curve(card, measure, "epochs")
-            every = len(x) // MOST_POINTS + 1
-            x, y = x[::every], y[::every]
-            pen = QPen(colour, 2)
-            pen.setCosmetic(True)
-            dot = "o" if len(x) <= MOST_DOTS else None
-            line.setData(
-                x, y, pen=pen, symbol=dot, symbolSize=6, symbolPen=None, symbolBrush=colour
-            )
-            view = self.plots[measure].plotItem.vb
-            view.setXRange(0, card.recipe.epochs, padding=0.03)
-            if measure == "loss":
-                view.setYRange(0, max(y, default=1), padding=0.04)
-            else:
-                view.setYRange(min(99, *y) if len(y) else 90, 100, padding=0.04)
+        trainer, card = self._trainer, self._trainer.card
+        clock, span = self._axis(card)
+        moment, place = None if trainer.is_training else trainer.timeline.moment, None
+        if moment:
+            place = moment.batches_done / (card.batches_per_epoch if clock == "epochs" else 1)
+        drawing = card.points, card.created, clock, span
+        if (*drawing, place) == self._drawn:
+            return
+        for plot in self.plots.values():
+            if drawing != self._drawn[:-1]:
+                plot.show_run(card, clock, span)
+                plot.setToolTip(_explanation(card))
+            plot.point_at(place)
+        self._drawn = *drawing, place
+
+    def _axis(self, card: Card) -> tuple[Clock, float]:
+        """It grows with the run, by doubling, so that the first few batches can be told apart."""
+        per_epoch = card.batches_per_epoch
+        if not (card.points and per_epoch):
+            return "epochs", card.recipe.epochs
+        batches = card.points[-1].batches_done
+        if self._trainer.is_training:
+            doublings = math.ceil(math.log2(max(batches / FEWEST_BATCHES, 1)))
+            batches = min(FEWEST_BATCHES * 2**doublings, per_epoch * card.recipe.epochs)
+        if batches <= max(2 * per_epoch, 2 * FEWEST_BATCHES):
+            return "batches", max(batches, 1)
+        return "epochs", batches / per_epoch
+
+
+def _explanation(card: Card) -> str:
+    if not card.points:
+        return tr("This run kept only the loss of its batches, as warped, and its test accuracy.")
+    if card.recipe.has_penalty:
+        return tr(
+            "Both sets are scored unwarped, with dropout off. Training pushes down the training "
+            "loss plus the penalty: half the weight decay times the sum of the squared weights."
+        )
+    return tr("Both sets are scored unwarped, with dropout off. A gap between them is overfitting.")
+
+
+def _loss(value: float) -> str:
+    return f"{value:.3f}" if value < 1 else f"{value:.2f}" if value < 100 else amount(value)
+
+
+def _pen(colour: QColor, width: float, style: Qt.PenStyle) -> QPen:
+    pen = QPen(colour, width, style)
+    pen.setCosmetic(True)
+    return pen

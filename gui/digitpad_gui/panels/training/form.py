@@ -1,16 +1,16 @@
 """A preset, and the settings that change it."""
 
-from itertools import zip_longest
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
 from digitpad.base.errors import SettingError
-from digitpad.model.recipe import OPTIONS, Recipe
+from digitpad.base.language import joined_names, tr, tr_later
+from digitpad.model.recipe import OPTIONS
 from digitpad.training.presets import (
-    DEFAULT_PRESET,
-    NO_SYNTHETIC,
     PRESET_SUMMARIES,
     PRESETS,
     SAMPLES,
@@ -18,165 +18,197 @@ from digitpad.training.presets import (
     SYNTHETIC,
     Ingredient,
     changes,
-    make_recipe,
+    differing_options,
 )
-from digitpad_gui.base.spacing import GAP
+from digitpad.training.setups import CURES, OVERFIT, Setup
 from digitpad_gui.base.text import capitalized
 from digitpad_gui.jobs.training import Plan
+from digitpad_gui.panels.training.data_row import DataRow
+from digitpad_gui.panels.training.editors import Editors
 from digitpad_gui.widgets import controls
 from digitpad_gui.widgets.banner import Banner
 from digitpad_gui.widgets.choice import Choice
-from digitpad_gui.widgets.choosers import choose_folder, choose_ink_file
 from digitpad_gui.widgets.controls import menu_button
 from digitpad_gui.widgets.layout import STRETCH, column, row
 
-LONGEST_NAME = 18  # characters of a data set's name on its button
+CURE_TITLES = {
+    "weight_decay": tr_later("Train with &weight decay"),
+    "dropout": tr_later("Train with &dropout"),
+    "augmentation": tr_later("Train with &augmentation"),
+}
+OPTIMIZERS_OWN = ("lr", "momentum", "weight_decay")  # these change with the optimizer
 
 
 class RecipeForm(QWidget):
     opened = Signal(list)  # the file or folder to train on, if any
+    changed = Signal(object)  # the Setup, whenever it is sound
+    cure_requested = Signal(object)  # a Plan
 
     def __init__(self) -> None:
         super().__init__()
-        self.data: Path | None = None
-        self.preset = Choice("Preset", PRESETS)
+        self.preset = Choice(tr("Preset"), PRESETS)
         for chip, summary in zip(self.preset.chips, PRESET_SUMMARIES.values(), strict=True):
-            chip.setToolTip(summary)
-        self.preset.show_index(list(PRESETS).index(DEFAULT_PRESET))
+            chip.setToolTip(tr(summary))
         self.summary = controls.caption()
         self.summary.setMinimumWidth(1)
-        self.more = QPushButton("Settings")
+        self.start_paused = QCheckBox(tr("Start paused"))
+        self.start_paused.setToolTip(tr("Train waits before the first batch, for you to step"))
+        tip = tr("Set up a run that learns 300 examples by heart")
+        self.overfit = controls.button(tr("Overfit"), tip, self._set_up_overfitting)
+        cures: dict[str, Callable[[], object]] = {
+            tr(title): partial(self._cure, key) for key, title in CURE_TITLES.items()
+        }
+        cures[tr("&Compare all three with no cure")] = self._compare_cures
+        self.cure = menu_button(tr("Cure"), tr("Try something against overfitting"), cures)
+        self.more = QPushButton(tr("Settings"))
         self.more.setCheckable(True)
-        self.more.setToolTip("Change the recipe or the data")
-        # Plain text, since a spin box would quietly turn a mistyped number into another one.
-        self.fields = {key: QLineEdit() for key, option in OPTIONS.items() if not option.choices}
-        self.menus = {key: QComboBox() for key, option in OPTIONS.items() if option.choices}
-        title = "Train on labelled digits"
-        self.data_button = menu_button(
-            "MNIST",
-            "The digits to learn from",
-            {
-                "&MNIST": lambda: self.use_data(None),
-                "An &ink file…": lambda: choose_ink_file(self, title, self.use_data),
-                "A &folder per label, or of IDX files…": lambda: choose_folder(
-                    self, title, self.use_data
-                ),
-            },
-        )
-        self.data_button.setAccessibleName("Data to train on")
-        self.use_samples, self.use_synthetic = _switch(SAMPLES), _switch(SYNTHETIC)
-        self.reset = controls.button(
-            "Reset", "Go back to the preset and MNIST", self._reset, flat=True
-        )
+        self.more.setToolTip(tr("Change the recipe or the data"))
+        self.editors, self.data_row = Editors(), DataRow()
+        self.fields, self.menus = self.editors.fields, self.editors.menus
+        self.use_synthetic, self.use_samples = _Switch(SYNTHETIC), _Switch(SAMPLES)
+        tip = tr("Go back to the preset and MNIST")
+        self.reset = controls.button(tr("Reset"), tip, self._reset, flat=True)
         self.problem = Banner("error")
         self.settings = QWidget()
         self.settings.setVisible(False)
-        last_row = row(
-            "Data", self.data_button, self.use_synthetic, self.use_samples, STRETCH, self.reset
-        )
-        column(self.settings, self._grid(), last_row)
-        first_row = row("Preset", self.preset, STRETCH, self.more)
-        column(self, first_row, self.summary, self.settings, self.problem)
+        last_row = row(self.data_row, self.use_synthetic, self.use_samples, STRETCH, self.reset)
+        column(self.settings, self.editors, last_row).setSpacing(4)
+        first_row = row(tr("Preset"), self.preset, STRETCH, self.overfit, self.cure, self.more)
+        second_row = row(self.summary, self.start_paused)
+        second_row.setStretch(0, 1)
+        column(self, first_row, second_row, self.settings, self.problem).setSpacing(4)
 
         self.more.toggled.connect(self.settings.setVisible)
-        self.use_synthetic.toggled.connect(self._check)
-        self.preset.chosen.connect(lambda: self._fill(keep=SHARED_OPTIONS))
-        for field in self.fields.values():
-            field.editingFinished.connect(self._check)
-            field.textEdited.connect(self._check_if_wrong)
-        for key, menu in self.menus.items():
-            menu.addItems(OPTIONS[key].choices)
-            menu.activated.connect(self._check)
-        self._fill()
+        for switch in self.use_synthetic, self.use_samples:
+            switch.clicked.connect(self._check)
+        self.preset.chosen.connect(self._on_preset)
+        self.editors.finished.connect(self._on_edited)
+        self.editors.typed.connect(self._check_if_wrong)
+        self.data_row.changed.connect(self._on_data)
+        self.load(Setup())
+
+    @property
+    def setup(self) -> Setup:
+        """What the form says, which may be wrong."""
+        usual = self._usual_texts()
+        options = {key: text for key in OPTIONS if (text := self.editors.text(key)) != usual[key]}
+        return Setup(self._preset, options, self.use_synthetic.wish, self.use_samples.wish)
+
+    def load(self, setup: Setup) -> None:
+        self.preset.show_index(list(PRESETS).index(setup.preset))
+        self.use_synthetic.wish, self.use_samples.wish = setup.synthetic, setup.samples
+        for key, text in (setup.usual_texts() | dict(setup.options)).items():
+            self.editors.set_text(key, text)
+        self._check()
 
     def plan(self) -> Plan | None:
         """What to train. If a setting is wrong, the form shows it and says why."""
-        if recipe := self._check():
-            return Plan(recipe, self.data, self.use_samples.isChecked())
+        if self._check():
+            return Plan(self.setup, self.data_row.source)
         self.more.setChecked(True)
-        next(field for field in self.fields.values() if field.property("invalid")).setFocus()
+        for field in self.fields.values():
+            if field.property("invalid"):
+                field.setFocus()
         return None
 
-    def use_data(self, path: Path | None) -> None:
-        self.data = path
-        self.opened.emit([path] if path else [])
-        name = path.name if path else "MNIST"
-        short = name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
-        self.data_button.setText(short.replace("&", "&&"))  # one would mark a shortcut key
-        self._check()
+    def use_data(self, source: Path | None) -> None:
+        self.data_row.set_source(source)
 
     @property
     def _preset(self) -> str:
         return list(PRESETS)[self.preset.index]
 
-    def _editor(self, key: str) -> QWidget:
-        return self.fields.get(key) or self.menus[key]
+    def _usual_texts(self) -> dict[str, str]:
+        return Setup(self._preset, {"optimizer": self.editors.text("optimizer")}).usual_texts()
 
-    def _grid(self) -> QGridLayout:
-        grid = QGridLayout()
-        grid.setHorizontalSpacing(GAP)
-        grid.setVerticalSpacing(4)
-        # Numbers fill two narrow columns, and the other options a wide one.
-        defaults = PRESETS[DEFAULT_PRESET]
-        numbers = [key for key in OPTIONS if isinstance(getattr(defaults, key), int | float)]
-        others = [key for key in OPTIONS if key not in numbers]
-        for line, keys in enumerate(zip_longest(numbers[::2], numbers[1::2], others)):
-            for pair, key in enumerate(keys):
-                if key:
-                    option, editor = OPTIONS[key], self._editor(key)
-                    editor.setAccessibleName(option.label)
-                    editor.setToolTip(capitalized(option.help))
-                    grid.addWidget(controls.label(option.label), line, 2 * pair)
-                    grid.addWidget(editor, line, 2 * pair + 1)
-                    grid.setColumnStretch(2 * pair + 1, 2 if pair == 2 else 1)
-        return grid
+    def _on_preset(self) -> None:
+        setup = self.setup
+        lasting = {key: text for key, text in setup.options.items() if key in SHARED_OPTIONS}
+        self.load(Setup(setup.preset, lasting, setup.synthetic, setup.samples))
 
-    def _fill(self, keep: tuple[str, ...] = ()) -> None:
-        recipe = PRESETS[self._preset]
-        for key in OPTIONS.keys() - keep:
-            value = getattr(recipe, key)
-            if key in self.menus:
-                self.menus[key].setCurrentText(value)
-            else:
-                self.fields[key].setText(OPTIONS[key].format(value))
-        for switch in self.use_samples, self.use_synthetic:
-            switch.setEnabled(not recipe.is_classic)
+    def _on_edited(self, key: str) -> None:
+        if key == "optimizer":
+            usual = self._usual_texts()
+            for own in OPTIMIZERS_OWN:
+                self.editors.set_text(own, usual[own])
+        self._check()
+
+    def _on_data(self) -> None:
+        source = self.data_row.source
+        self.opened.emit([source] if source else [])
         self._check()
 
     def _reset(self) -> None:
-        for switch in self.use_samples, self.use_synthetic:
-            switch.setChecked(True)
-        self._fill()
+        self.load(Setup(self._preset))
         self.use_data(None)
+
+    def _set_up_overfitting(self) -> None:
+        self.load(OVERFIT)
+        self.more.setChecked(True)
+
+    def _uncured(self) -> Setup:
+        """The run in the form, if it is on few examples, or else the usual one that overfits."""
+        setup = self.setup
+        return (setup if "train_size" in setup.options else OVERFIT).without_cures()
+
+    def _cure(self, key: str) -> None:
+        self.load(self._uncured().changed(**{key: CURES[key]}))
+        if plan := self.plan():
+            self.cure_requested.emit(plan)
+
+    def _compare_cures(self) -> None:
+        self.load(self._uncured())
+        if plan := self.plan():
+            rivals = tuple(plan.setup.changed(**{key: text}) for key, text in CURES.items())
+            self.cure_requested.emit(Plan(plan.setup, plan.data, rivals))
 
     def _check_if_wrong(self) -> None:
         """A message goes as soon as it is mended, but none comes for a half-typed number."""
         if self.problem.label.text():
             self._check()
 
-    def _check(self) -> Recipe | None:
-        values: dict[str, object] = {key: menu.currentText() for key, menu in self.menus.items()}
-        if not self.use_synthetic.isChecked():
-            values.update(NO_SYNTHETIC)
-        problems = []
-        for key, field in self.fields.items():
-            try:
-                values[key] = OPTIONS[key].parse(field.text())
-            except SettingError as error:
-                problems.append(capitalized(str(error)))
-            field.setProperty("invalid", key not in values)
-            field.style().polish(field)
-        self.problem.say(problems[0] if problems else "")
-        recipe = make_recipe(self._preset, **values)
-        altered = changes(recipe) + ([f"on {self.data.name}"] if self.data else [])
-        self.summary.setText(
-            f"Changed: {', '.join(altered)}." if altered else PRESET_SUMMARIES[self._preset]
-        )
-        return None if problems else recipe
+    def _check(self) -> bool:
+        setup = self.setup
+        for switch in self.use_synthetic, self.use_samples:
+            switch.set_used(not PRESETS[setup.preset].is_classic)
+        try:
+            recipes = setup.recipes()
+        except SettingError as error:
+            self.editors.mark(error.field)
+            self.problem.say(capitalized(str(error)))
+            return False
+        self.editors.mark(None)
+        self.problem.say("")
+        each = [changes(recipe) for recipe in recipes]
+        altered = list(dict.fromkeys(phrase for phrases in each for phrase in phrases))
+        if source := self.data_row.source:
+            altered.append(tr("on {data}", data=source.name))
+        if len(recipes) > 1:
+            swept = joined_names(tr(OPTIONS[key].label) for key in differing_options(recipes))
+            words = tr(
+                "A sweep of {runs} runs, which differ in: {swept}.", runs=len(recipes), swept=swept
+            )
+        elif altered:
+            words = tr("Changed: {changes}.", changes=joined_names(altered))
+        else:
+            words = tr(PRESET_SUMMARIES[setup.preset])
+        self.summary.setText(words)
+        self.changed.emit(setup)
+        return True
 
 
-def _switch(ingredient: Ingredient) -> QCheckBox:
-    switch = QCheckBox(ingredient.label)
-    switch.setChecked(True)
-    switch.setToolTip(f"{ingredient.help}. The classic preset never uses this.")
-    return switch
+class _Switch(QCheckBox):
+    """It shows no tick under a preset that would not use it, but remembers the user's `wish`."""
+
+    def __init__(self, ingredient: Ingredient) -> None:
+        super().__init__(tr(ingredient.label))
+        self.wish = True
+        self.setToolTip(tr("{help}. The classic preset never uses this.", help=tr(ingredient.help)))
+        self.clicked.connect(self._on_click)
+
+    def set_used(self, is_used: bool) -> None:
+        self.setEnabled(is_used)
+        self.setChecked(is_used and self.wish)
+
+    def _on_click(self, is_checked: bool) -> None:
+        self.wish = is_checked

@@ -1,76 +1,132 @@
 """The Training tab: what to train, and how the run is going."""
 
-from PySide6.QtCore import Signal
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
+from digitpad.base.language import joined_sentences, tr
+from digitpad.model.card import Card
+from digitpad.training.ingredients import learned_from
+from digitpad.training.setups import Setup
 from digitpad_gui.base import fonts
-from digitpad_gui.base.spacing import GAP
 from digitpad_gui.base.tasks import Tasks
-from digitpad_gui.base.text import capitalized, counted, duration, percent
-from digitpad_gui.jobs.training import Trainer
+from digitpad_gui.base.text import capitalized
+from digitpad_gui.jobs.training import Plan, Start, Trainer
 from digitpad_gui.panels.training.form import RecipeForm
+from digitpad_gui.panels.training.words import words
+from digitpad_gui.state.choices import Choices
 from digitpad_gui.state.notices import Notices
 from digitpad_gui.widgets import controls
 from digitpad_gui.widgets.banner import Banner
-from digitpad_gui.widgets.layout import ScrollingPanel
+from digitpad_gui.widgets.layout import ScrollingPanel, row
 from digitpad_gui.widgets.lazy import LazyWidget
 
-NO_LOG = "A run logs its mean loss here every 300 batches, and its accuracy after each epoch."
 LOG_LINES = 5000  # a bound on memory; the model's own file keeps every report
+SPACING = 4  # as within the form, so that the settings fit the log's place exactly
+
+
+class Log(QPlainTextEdit):
+    """It makes way for the settings, and is as tall as they are, so the plots keep their size."""
+
+    def __init__(self, settings: QWidget) -> None:
+        super().__init__(readOnly=True, maximumBlockCount=LOG_LINES, tabChangesFocus=True)
+        self._settings, self._end = settings, 0
+        self.setAccessibleName(tr("Training log"))
+        self.setPlaceholderText(
+            tr("A run logs its mean loss here every 300 batches, and each epoch’s accuracy.")
+        )
+        self.setFont(fonts.font(0.9, mono=True))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
+        self.verticalScrollBar().rangeChanged.connect(self._follow)
+
+    def sizeHint(self) -> QSize:
+        return self._settings.sizeHint()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(1, 3 * self.fontMetrics().height())
+
+    def _follow(self, start: int, end: int) -> None:
+        """The last line stays in view when a banner takes room, unless the user has scrolled up."""
+        bar = self.verticalScrollBar()
+        if bar.value() >= self._end:
+            bar.setValue(end)
+        self._end = end
 
 
 class TrainingPanel(ScrollingPanel):
     view_requested = Signal()
+    comparison_requested = Signal()
 
-    def __init__(self, trainer: Trainer, tasks: Tasks, notices: Notices) -> None:
-        super().__init__("Training")
+    def __init__(self, trainer: Trainer, tasks: Tasks, notices: Notices, choices: Choices) -> None:
+        super().__init__(tr("Training"))
         self._trainer, self._notices = trainer, notices
+        self._next: tuple[Plan, bool] | None = None  # to start once the present run has stopped
         self.form = RecipeForm()
+        self.form.load(Setup.from_stored(choices.of("training")))
         self.headline, self.detail = controls.label(scale=1.35, bold=True), controls.caption()
-        self.detail.setMinimumWidth(1)
-        self.bar = controls.thin_bar("Progress of the run")
-        self.bar.setVisible(False)
+        self.ingredients = controls.caption()
+        for caption in self.detail, self.ingredients:
+            caption.setMinimumWidth(1)
         self.warning, self.error = Banner("warning"), Banner("error")
         self.curves = LazyWidget(self._make_curves, plots_by=tasks)
         self.curves.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.curves.setMinimumHeight(150)
-        self.log = QPlainTextEdit(readOnly=True, maximumBlockCount=LOG_LINES, tabChangesFocus=True)
-        self.log.setAccessibleName("Training log")
-        self.log.setPlaceholderText(NO_LOG)
-        self.log.setFont(fonts.font(0.9, mono=True))
-        self.log.setMinimumHeight(3 * self.log.fontMetrics().height())
-        self.log.setSizePolicy(self.curves.sizePolicy())
-        parts = (
-            self.headline,
-            self.detail,
-            self.bar,
-            self.warning,
-            self.error,
-            self.curves,
-            self.log,
-        )
-        layout = self.fill(self.form, *parts)
-        layout.insertSpacing(1, GAP)
-        layout.setStretchFactor(self.curves, 5)
-        layout.setStretchFactor(self.log, 2)
+        self.log = Log(self.form.settings)
+        story = row(self.headline, self.detail)
+        story.setSpacing(12)
+        story.setStretch(1, 1)
+        parts = self.ingredients, self.warning, self.error, self.curves, self.log
+        layout = self.fill(self.form, story, *parts)
+        layout.setSpacing(SPACING)
+        layout.insertSpacing(1, SPACING)
+        layout.setStretchFactor(self.curves, 1)
 
-        self._log_end = 0
-        self.log.verticalScrollBar().rangeChanged.connect(self._follow_log)
+        self.form.more.toggled.connect(self.log.setHidden)
+        self.form.changed.connect(lambda setup: choices.keep("training", setup.stored()))
+        self.form.cure_requested.connect(self._start)
         trainer.began.connect(self._wipe)
         trainer.logged.connect(self.log.appendPlainText)
         trainer.warned.connect(self.warning.say)
         trainer.ended.connect(self._on_end)
-        for signal in trainer.progressed, trainer.curves_changed, trainer.began:
+        for signal in trainer.progressed, trainer.curves_changed, trainer.pace_changed:
             signal.connect(self._show_state)
         self._show_state()
 
     def train_or_stop(self) -> None:
         if self._trainer.is_training:
-            self._trainer.stop()
+            self._next = None
+            self._trainer.stop(offer=True)
             return
         self.view_requested.emit()
         if plan := self.form.plan():
-            self._trainer.start(plan)
+            self._start(plan)
+
+    def set_up(self, setup: Setup, *, data: Path | None = None, start: Start = Start.NO) -> None:
+        """Fill in the form, as a lesson does. To `start` stops a run that is under way."""
+        self.form.load(setup)
+        self.form.use_data(data)
+        self.form.more.setChecked(bool(setup.options))
+        self.view_requested.emit()
+        if start is not Start.NO and (plan := self.form.plan()):
+            self._start(plan, paused=start is Start.PAUSED)
+
+    def load_recipe(self, card: Card) -> None:
+        """A card never says which file it was trained on, so the choice of data stays."""
+        if not card.is_repeatable:
+            self._notices.say(tr("That model was not trained from a preset, so it has no recipe."))
+            return
+        setup = Setup.of(card.recipe, samples=bool(card.samples) or card.recipe.is_classic)
+        self.set_up(setup, data=self.form.data_row.source)
+        self.form.more.setChecked(True)
+
+    def _start(self, plan: Plan, *, paused: bool | None = None) -> None:
+        is_paused = self.form.start_paused.isChecked() if paused is None else paused
+        if self._trainer.is_training:
+            self._next = plan, is_paused
+            self._trainer.stop()
+        else:
+            self._trainer.start(plan, paused=is_paused)
 
     def _make_curves(self) -> QWidget:
         from digitpad_gui.panels.training.curves import RunCurves  # imports pyqtgraph
@@ -81,57 +137,29 @@ class TrainingPanel(ScrollingPanel):
         self.log.clear()
         self.warning.say("")
 
-    def _follow_log(self, start: int, end: int) -> None:
-        """The last line stays in view when a banner takes room, unless the user has scrolled up."""
-        bar = self.log.verticalScrollBar()
-        if bar.value() >= self._log_end:
-            bar.setValue(end)
-        self._log_end = end
-
     def _on_end(self) -> None:
         trainer = self._trainer
+        if self._next:
+            (plan, paused), self._next = self._next, None
+            trainer.start(plan, paused=paused)
+            return
         if not trainer.kept:
-            self.log.appendPlainText(capitalized(trainer.failure) or "Stopped.")
+            self.log.appendPlainText(capitalized(trainer.failure) or tr("Stopped."))
         self._show_state()
-        if not self.isVisible() and (trainer.kept or trainer.failure):
-            news = f"Training has ended: {self.headline.text()}. {self.warning.label.text()}"
+        if self.isVisible() and len(trainer.swept) == trainer.runs > 1:
+            self.comparison_requested.emit()
+        elif not self.isVisible() and (trainer.kept or trainer.failure):
+            news = tr("Training has ended: {result}.", result=self.headline.text())
             tell = self._notices.say if trainer.kept else self._notices.complain
-            tell(trainer.failure or news)
+            tell(trainer.failure or joined_sentences(news, self.warning.label.text()))
 
     def _show_state(self) -> None:
-        trainer, progress = self._trainer, self._trainer.progress
-        headline, detail = self._words()
+        trainer = self._trainer
+        headline, detail = words(trainer)
         self.headline.setText(headline)
         self.detail.setText(detail)
-        self.bar.setVisible(trainer.is_training)
-        self.bar.setMaximum(max(progress.batches, 1))
-        self.bar.setValue(progress.batches_done)
+        self.ingredients.setText(learned_from(trainer.card))
+        self.ingredients.setVisible(bool(trainer.card.mix))
         self.error.say(capitalized(trainer.failure))
         if trainer.run is None:
             self._wipe()
-
-    def _words(self) -> tuple[str, str]:
-        trainer, card, progress = self._trainer, self._trainer.card, self._trainer.progress
-        if trainer.is_training:
-            if progress.seconds_left is None:
-                return "Preparing the data…", "You can go on drawing."
-            epoch = min(len(card.epochs) + 1, card.recipe.epochs)
-            so_far = (
-                f" Test accuracy so far: {percent(card.epochs[-1].accuracy)}."
-                if card.epochs
-                else ""
-            )
-            left = f"About {duration(progress.seconds_left)} left."
-            return f"Epoch {epoch} of {card.recipe.epochs}", left + so_far
-        if trainer.run and not trainer.kept:
-            return "The run failed" if trainer.failure else "Stopped", "Your models are unchanged."
-        took = f"{counted(card.recipe.epochs, 'epoch')} in {duration(card.seconds)}"
-        if trainer.run and not trainer.is_in_use:
-            story = f"after {took}. It is saved for comparing, but does not read the pad."
-        elif trainer.run:
-            story = f"after {took}. The new model is saved, and reads the pad now."
-        elif card.parent:
-            story = f"after adapting to {counted(card.samples, 'sample')} of yours."
-        else:
-            story = f"after {took}. Press Train to make a model of your own."
-        return f"{percent(card.accuracy)} right", f"On {card.test_set}, {story}"

@@ -1,16 +1,14 @@
 import csv
 
 import pytest
-from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from digitpad.store.library import Library
-from digitpad_gui.base.colours import current_colours
 from digitpad_gui.panels.compare.runs import MOST_RUNS
 from digitpad_gui.shell.window import FIRST_SIZE
 from driver import click, open_tab
-from views import answer_dialog, pick
+from views import answer_dialog
 
 MARKUP = "<b>=deep</b>"
 
@@ -24,18 +22,27 @@ def panel(window, use_model, tiny_model, linear_model):
 
 
 def plotted(panel):
-    return {item.name(): item for item in panel.curves.plotItem.listDataItems() if item.name()}
+    """Each run's curve on the test set if it has one, by the run's name without its number."""
+    return {name.split("  ")[-1]: line for (name, _), line in panel.curves.lines.items()}
+
+
+def table(panel):
+    runs = panel.runs
+    headings = [runs.headerItem().text(column) for column in range(runs.columnCount())]
+    rows = map(runs.topLevelItem, range(runs.topLevelItemCount()))
+    return [{name: row.text(column) for column, name in enumerate(headings)} for row in rows]
 
 
 def test_runs_are_listed_newest_first_and_their_curves_overlaid(panel, linear_model):
-    row = [panel.runs.model().index(0, column).data() for column in range(4)]
-    assert row[0] == "linear"
-    assert "hinge" in row[1]
-    assert row[3] == f"{linear_model.card.accuracy:.2%}"
-    assert set(plotted(panel)) == {"linear", "&lt;b&gt;=deep&lt;/b&gt;"}
+    row = table(panel)[0]
+    assert (row["Model"], row["Loss"]) == ("#2  linear", "hinge")
+    assert row["Test"] == f"{linear_model.card.accuracy:.2%}"
+    assert set(plotted(panel)) == {"linear", MARKUP}
+    legend = [label.item.toPlainText() for _, label in panel.curves.legend.items]
+    assert legend == [f"#1 {MARKUP}", "#2 linear", "Test set", "Training set"]
     assert "different losses" in panel.advice.text()
     click(panel.measure.chips[1])
-    assert plotted(panel)["linear"].yData[0] == pytest.approx(100 * linear_model.card.accuracy)
+    assert plotted(panel)["linear"].yData[-1] == pytest.approx(100 * linear_model.card.accuracy)
     assert panel.verticalScrollBar().maximum() == 0
 
 
@@ -63,15 +70,10 @@ def test_the_newest_runs_take_over_when_the_colours_run_out(panel, use_model, ti
     assert [slot for slot, _ in panel.runs.ticked] == list(range(MOST_RUNS))
 
 
-def test_the_plot_and_the_history_can_be_exported(window, panel, idle, tmp_path):
-    for kind in "PNG", "CSV":
-        pick(panel.export, kind)
-        answer_dialog(window, tmp_path / "runs")
-        idle()
-    with Image.open(tmp_path / "runs.png") as picture:
-        assert picture.width > 2 * panel.curves.width()
-        second_run = current_colours().series[1].toTuple()[:3]
-        assert second_run in {colour for _, colour in picture.getcolors(2**24)}
+def test_the_history_can_be_exported(window, panel, idle, tmp_path):
+    click(panel.export)
+    answer_dialog(window, tmp_path / "runs")
+    idle()
     with (tmp_path / "runs.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = {row["model"]: row for row in csv.DictReader(file)}
     assert float(rows["linear"]["test_accuracy"]) == Library().find("linear").card.accuracy
@@ -79,7 +81,7 @@ def test_the_plot_and_the_history_can_be_exported(window, panel, idle, tmp_path)
 
 
 def test_an_export_that_fails_says_where(window, panel, idle, tmp_path):
-    pick(panel.export, "CSV")
+    click(panel.export)
     answer_dialog(window, tmp_path / "gone" / "runs.csv")
     idle()
     assert "gone" in window.notice_stack.texts[-1]

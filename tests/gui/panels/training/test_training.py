@@ -41,9 +41,11 @@ def test_a_run_is_logged_plotted_and_kept_and_its_model_reads_the_pad(window, tr
     card = Library().load("1").card
     assert last == f"Accuracy on test set: {100 * card.accuracy:.2f} %"
     assert (card.recipe.seed, card.recipe.hidden) == (7, (16,))
-    lines = panel.curves.contents.lines
-    assert list(lines["loss"].yData) == [report.loss for report in card.reports]
-    assert list(lines["accuracy"].yData) == [100 * epoch.accuracy for epoch in card.epochs]
+    loss, accuracy = (plot.lines for plot in panel.curves.contents.plots.values())
+    assert list(loss["train"].yData) == [point.train_loss for point in card.points]
+    assert list(loss["test"].yData) == [point.test_loss for point in card.points]
+    assert list(accuracy["test"].yData[-2:]) == [100 * epoch.accuracy for epoch in card.epochs]
+    assert accuracy["train"].yData[-1] == 100 * card.train_accuracy
     assert window.model.id == "1" and window.reading.digit.probabilities != before
     assert f"{card.accuracy:.2%}" in window.model_bar.picker.currentText()
 
@@ -52,7 +54,7 @@ def test_drawing_stays_live_during_a_run_and_stop_changes_nothing(window, draw, 
     start_a_long_run(window)
     draw(DIGITS[6])
     assert window.reading.digit.digit == 6
-    assert "left" in window.training.detail.text() and window.training.bar.isVisible()
+    assert "left" in window.training.detail.text() and window.run_bar.bar.isVisible()
     assert window.model_bar.train.text().startswith("Stop")
     click(window.model_bar.train)
     idle()
@@ -111,7 +113,7 @@ def test_own_data_is_used_and_samples_can_be_left_out(window, train, draw, tmp_p
     draw(DIGITS[1])
     SampleStore().add([Sample.of(window.reading.glyph, 1)])
     form = window.training.form
-    pick(form.data_button, "ink file")
+    pick(form.data_row.button, "ink file")
     answer_dialog(window, write_ink(tmp_path / "R&D.jsonl"))
     assert "1 of your samples" in train("quick").log.toPlainText()
     form.use_samples.click()
