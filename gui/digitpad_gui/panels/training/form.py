@@ -204,11 +204,12 @@ class _Switch(QCheckBox):
         super().__init__(tr(ingredient.label))
         self.wish = True
         self.setToolTip(tr("{help}. The classic preset never uses this.", help=tr(ingredient.help)))
-        self.clicked.connect(self._on_click)
+        self.toggled.connect(self._on_toggled)
 
     def set_used(self, is_used: bool) -> None:
         self.setEnabled(is_used)
         self.setChecked(is_used and self.wish)
 
-    def _on_click(self, is_checked: bool) -> None:
-        self.wish = is_checked
+    def _on_toggled(self, is_checked: bool) -> None:
+        if self.isEnabled():
+            self.wish = is_checked
