@@ -7,8 +7,11 @@ import numpy as np
 import torch
 
 from digitpad.data.datasets import Dataset, load_mnist
+from digitpad.model.card import Card
+from digitpad.model.modelfile import Model
 from digitpad.store.library import Library
 from digitpad.store.samples import SampleStore
+from digitpad.training.initial import classic_network
 from digitpad.training.loop import train
 from digitpad.training.presets import make_recipe
 from digitpad.training.runs import train_and_keep
@@ -59,3 +62,13 @@ def write_ink(path, per_digit=5, digits=DIGITS, seed=0):
     ]
     path.write_text("\n".join(lines) + "\n")
     return path
+
+
+def untrained(**changes):
+    """A classic network at step 0, of any shape. Other classes than ten have names."""
+    recipe = make_recipe("classic", **changes)
+    layers = classic_network(recipe, torch.Generator().manual_seed(0)).linears
+    names = tuple(f"class {index}" for index in range(recipe.classes)) * (recipe.classes != 10)
+    card = Card("untrained", "2026-01-01T00:00:00+00:00", recipe, 0.1, "test", 1.0, 0, "CPU")
+    weights, biases = ([getattr(x, k).detach().numpy() for x in layers] for k in ("weight", "bias"))
+    return Model(replace(card, class_names=names), weights, biases)

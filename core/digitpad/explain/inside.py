@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from digitpad.explain.neurons import is_firing
 from digitpad.explain.softmax import PLACES, Values
 from digitpad.ink.framing import SIZE, Frames
 from digitpad.model.forward import Floats, layer_outputs, network_inputs
@@ -14,6 +15,7 @@ from digitpad.recognizer import Recognizer
 Picture = NDArray[np.float32]  # [28, 28]
 
 NO_CHANGE = 1e-6  # a unit whose input moves less than this has no slope that float32 can measure
+SLOPES = (-0.2, 1.2)  # those of every activation lie between these, so more is rounding error
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +46,15 @@ class Trace:
         self.frame = frame
         self.model = recognizer.model
         pages = np.stack([frame, np.zeros_like(frame), np.full_like(frame, 255)])
-        inputs = network_inputs(pages, normalized=normalized)
+        inputs = network_inputs(pages, self.model.card, normalized=normalized)
         self.paper, self.ink = inputs[1:, 0].tolist()  # what the network receives for 0 and 255
         # Each is [2, units]: the frame's row, then the blank page's.
         self._layers = [inputs[:2], *layer_outputs(self.model, inputs[:2])]
+
+    @cached_property
+    def is_finite(self) -> bool:
+        """The numbers of a run that diverges grow too large to hold."""
+        return bool(np.isfinite(self._layers[-1]).all())
 
     @cached_property
     def scores(self) -> Values:
@@ -64,15 +71,15 @@ class Trace:
 
     def firing(self, layer: int) -> int:
         """How many units of a hidden layer are on: those whose input is above zero."""
-        at_zero = 0.5 if self.model.card.recipe.activation == "sigmoid" else 0.0
-        return int((self.hidden[layer] > at_zero).sum())
+        return int(is_firing(self.model, self.hidden[layer]).sum())
 
     def templates(self, count: int) -> list[Template]:
-        """A linear model's templates in order, or else the first layer's `count` most active."""
+        """The first layer's `count` most active; for a linear model, in the classes' order."""
         outputs = self._layers[1][0]
-        units = np.argsort(-outputs, kind="stable") if self.hidden else np.arange(len(outputs))
+        units = np.argsort(-outputs, kind="stable")[:count]
+        units = units if self.hidden else np.sort(units)
         weights = self.model.weights[0].reshape(-1, SIZE, SIZE)
-        return [Template(u, weights[u], float(outputs[u])) for u in units[:count].tolist()]
+        return [Template(u, weights[u], float(outputs[u])) for u in units.tolist()]
 
     def evidence(self, digit: int, rival: int) -> Evidence:
         """Share out the gap between two scores among the pixels, by DeepLIFT's rescale rule.
@@ -87,7 +94,8 @@ class Trace:
         for layer in reversed(range(len(weights) - 1)):
             before, after = weights[layer] @ changes[layer], changes[layer + 1]
             moved = np.abs(before) > NO_CHANGE
-            slopes = np.divide(after, before, out=np.zeros_like(after), where=moved).clip(0, 1)
+            slopes = np.divide(after, before, out=np.zeros_like(after), where=moved)
+            slopes = slopes.clip(*SLOPES)
             gradient = (gradient * slopes) @ weights[layer]
         pixels, blank = _picture(gradient * changes[0]), self._layers[-1][1]
         gap = float(self.scores[digit] - self.scores[rival])

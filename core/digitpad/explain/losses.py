@@ -10,8 +10,8 @@ from functools import cache
 import numpy as np
 
 from digitpad.explain.softmax import SoftmaxSteps, Values
-from digitpad.model.forward import sigmoid
-from digitpad.model.recipe import HINGE_MARGIN
+from digitpad.model.forward import sigmoid, softmax
+from digitpad.model.recipe import HINGE_MARGIN, Loss
 
 NATS, BITS = 1.0, math.log(2)  # what a loss in nats is divided by
 CURVE_POINTS = 120  # enough for a curve to look smooth across a screen
@@ -49,6 +49,22 @@ def one_vs_rest(scores: Values, label: int, unit: float = NATS) -> LossTerms:
     # -log σ(z) = log(1 + exp(-z)) for a yes, and -log(1 - σ(z)) = log(1 + exp(z)) for a no.
     terms = np.logaddexp(0, np.where(_one_hot(label, scores), -scores, scores))
     return LossTerms(sigmoid(scores), terms / unit)
+
+
+def loss_and_gradient(
+    loss: Loss, scores: Values, label: int, temperature: float = 1.0
+) -> tuple[float, Values]:
+    """One example's loss, and how it changes with each score. Nothing is rounded."""
+    truth = _one_hot(label, scores)
+    if loss == "hinge":
+        terms = hinge(scores, label)
+        is_paying = terms.terms > 0
+        return terms.total, is_paying - truth * is_paying.sum()
+    if loss == "one-vs-rest":
+        return one_vs_rest(scores, label).total, sigmoid(scores) - truth
+    scaled = scores / temperature
+    surprise = float(np.logaddexp.reduce(scaled - scaled[label]))
+    return surprise, (softmax(scaled) - truth) / temperature
 
 
 @cache

@@ -52,3 +52,9 @@ def softmax_steps(scores: ArrayLike, calibration: float = 1.0, factor: float = 1
 def on_log_scale(probabilities: Values, decades: int) -> Values:
     """Bar lengths from 0 to 1, on which each tenth of the probability is one step shorter."""
     return 1 + np.log10(np.maximum(probabilities, 10.0**-decades)) / decades
+
+
+def leading(scores: Values, count: int, *needed: int) -> list[int]:
+    """The `count` classes with the highest scores, in order of class, the `needed` among them."""
+    ranked = dict.fromkeys([*needed, *np.argsort(-scores, kind="stable").tolist()])
+    return sorted(list(ranked)[:count])

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from digitpad.base.language import tr
 
+REPORT_EVERY = 300  # batches
 EXPLODED = 1000.0  # a loss from here on, or one that is no number, means that a run has diverged
 
 

@@ -11,12 +11,11 @@ from torch import Tensor
 
 from digitpad.base.progress import Progress
 from digitpad.model.recipe import Recipe
-from digitpad.model.reports import EXPLODED, EpochReport, LossReport, Point
+from digitpad.model.reports import EXPLODED, REPORT_EVERY, EpochReport, LossReport, Point
 from digitpad.training.diagnosis import diverged
 from digitpad.training.events import Event
 from digitpad.training.gauge import Gauge
 
-REPORT_EVERY = 300  # batches
 READ_BACK_EVERY = 20  # batches; reading a loss makes the host wait for a GPU
 EARLY_SPACING = 1.6  # before the first epoch's report, each point is this many times as far in
 MOST_SHORT_EPOCHS = 30  # that are reported, where the test set is larger than `train_size`
