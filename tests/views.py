@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from driver import LEFT, click, idle, pause
 
+PAGES = "Input Weights Layers Neurons Map Softmax Losses Gradients Evidence".split()  # noqa: SIM905
 _PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",")
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from digitpad.data.datasets import mnist_test_set
 from digitpad.recognizer import Recognizer
 from digitpad.store.library import Library
 from digitpad.store.samples import SampleStore
@@ -33,6 +34,7 @@ from digitpad_gui.panels.sheets.panel import SheetsPanel
 from digitpad_gui.panels.sheets.teaching import teach_value
 from digitpad_gui.panels.training.panel import TrainingPanel
 from digitpad_gui.panels.training.run_bar import RunBar
+from digitpad_gui.shell.figure_menu import FigureMenu
 from digitpad_gui.shell.language_menu import LanguageMenu, speak_chosen_language
 from digitpad_gui.shell.menus import EditMenu, FileMenu, HelpMenu, ModelMenu, ViewMenu
 from digitpad_gui.shell.opener import Opener
@@ -44,6 +46,7 @@ from digitpad_gui.shell.process import (
 )
 from digitpad_gui.shell.run_menu import RunMenu
 from digitpad_gui.shell.sheet_menu import SheetMenu
+from digitpad_gui.shell.take_home import TakeHome
 from digitpad_gui.shell.window import Tab, Window
 from digitpad_gui.state.choices import Choices
 from digitpad_gui.state.form_draft import FormDraft
@@ -85,6 +88,7 @@ class Parts:
     model_menu: ModelMenu
     run_menu: RunMenu
     help_menu: HelpMenu
+    take_home: TakeHome
     pad_panel: PadPanel
     model_bar: ModelBar
     run_bar: RunBar
@@ -172,6 +176,8 @@ def build() -> Parts:
     model_menu = ModelMenu(window, library, file_menu)
     run_menu = RunMenu(model_menu.menu, model_menu.train, trainer)
     help_menu = HelpMenu(window, piles)
+    take_home = TakeHome(window, model_menu.menu, model, saver, notices)
+    FigureMenu(window, edit_menu.menu, saver).said.connect(notices.say)
     edit_menu.said.connect(notices.say)
     sheet_menu.said.connect(notices.say)
     sheet_menu.teach.triggered.connect(lambda: teach_value(sheets, samples, teacher))
@@ -208,6 +214,11 @@ def build() -> Parts:
     model_menu.train_requested.connect(training.train_or_stop)
 
     # The other tabs, each built when it is first shown
+    def make_explain() -> QWidget:
+        panel = ExplainPanel(reading, shown, lambda card: mnist_test_set(), tasks)
+        panel.picked.connect(ink.show_frame)
+        return panel
+
     def make_evaluate() -> QWidget:
         panel = EvaluatePanel(settled, samples, tasks)
         panel.opened.connect(partial(saver.protect, panel))
@@ -235,7 +246,7 @@ def build() -> Parts:
 
     tabs: dict[Tab, QWidget] = {
         Tab.TRAINING: training,
-        Tab.EXPLAIN: LazyWidget(partial(ExplainPanel, reading, shown)),
+        Tab.EXPLAIN: LazyWidget(make_explain),
         Tab.EVALUATE: LazyWidget(make_evaluate),
         Tab.COMPARE: LazyWidget(make_compare, plots_by=tasks),
         Tab.HANDWRITING: LazyWidget(make_handwriting),
@@ -265,6 +276,7 @@ def build() -> Parts:
         model_menu,
         run_menu,
         help_menu,
+        take_home,
         pad_panel,
         model_bar,
         run_bar,

@@ -31,6 +31,10 @@ def amount(value: float) -> str:
     return f"{mantissa}×10{str(int(exponent)).translate(_RAISED)}"
 
 
+def power_of_ten(exponent: int) -> str:
+    return f"10{str(exponent).translate(_RAISED)}" if exponent else "1"
+
+
 def percent(share: float, places: int = 2) -> str:
     return f"{100 * share:.{places}f}%"
 

@@ -94,7 +94,7 @@ class EditMenu(QObject):
     ) -> None:
         super().__init__(window)
         self._ink, self._reading, self._sheets, self._draft = ink, reading, sheets, draft
-        menu = window.menuBar().addMenu(tr("&Edit"))
+        self.menu = menu = window.menuBar().addMenu(tr("&Edit"))
         self.undo = add_action(
             menu, tr("&Undo"), lambda: self._target.undo(), Key.Undo, icon="undo"
         )
@@ -175,6 +175,11 @@ class ViewMenu(QObject):
         )
         self.widen.setCheckable(True)
         window.widened.connect(self.widen.setChecked)
+        self.present = add_action(
+            menu, tr("&Present the tab in large type"), window.toggle_presenting, "F5"
+        )
+        self.present.setCheckable(True)
+        window.presented.connect(self.present.setChecked)
         add_action(menu, tr("&Full screen"), window.toggle_full_screen, "F11", Key.FullScreen)
         themes = menu.addMenu(tr("&Theme"))
         self.themes = {
@@ -256,7 +261,7 @@ class ModelMenu(QObject):
 
 class HelpMenu:
     def __init__(self, window: Window, piles: PileReader) -> None:
-        menu = window.menuBar().addMenu(tr("&Help"))
+        self.menu = menu = window.menuBar().addMenu(tr("&Help"))
         self.using = add_action(menu, tr("&Using Digitpad"), partial(show_help, window), "F1")
         example = partial(piles.open_files, [EXAMPLE_PILE], EXAMPLE_FORM)
         self.example = add_action(menu, tr("Open the &example pile"), example)

@@ -1,5 +1,6 @@
 """Figures that are painted by hand, and that grow with their room, type and all."""
 
+import math
 from collections.abc import Callable
 from functools import cache
 
@@ -11,6 +12,7 @@ from PySide6.QtGui import (
     QFont,
     QFontMetricsF,
     QMouseEvent,
+    QPaintEngine,
     QPainter,
     QPaintEvent,
     QPen,
@@ -21,12 +23,14 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from digitpad_gui.base import fonts
 from digitpad_gui.base.colours import current_colours
 from digitpad_gui.widgets.images import to_qimage
+from digitpad_gui.widgets.slides import Table
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 MIDDLE = Qt.AlignmentFlag.AlignCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 TINY, SMALL, BODY, LARGE, HUGE = 8, 12, 13, 16, 24  # sizes of type, in a figure's own units
 MIN_ZOOM = 0.75  # any smaller and the type is hard to read, so the page scrolls instead
+SVG_PIXELS = 560  # a picture is enlarged to this in an SVG file, whose readers would blur it
 
 ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
@@ -44,12 +48,21 @@ def _type(size: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
     return font, QFontMetricsF(font)
 
 
-class Sketch(QPainter):
-    """A painter with the few marks that figures are made of. It remembers the words it wrote."""
+def text_width(text: str, size: int = BODY, bold: bool = False) -> float:
+    return _type(size, bold)[1].horizontalAdvance(text)
 
-    def __init__(self, widget: QWidget) -> None:
-        super().__init__(widget)
-        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+def elided(text: str, width: float, size: int = BODY) -> str:
+    """For a name of the user's, which can be of any length."""
+    return _type(size, True)[1].elidedText(text, Qt.TextElideMode.ElideRight, width)
+
+
+class Sketch:
+    """The few marks that figures are made of. It remembers the words that it wrote."""
+
+    def __init__(self, painter: QPainter) -> None:
+        self.painter = painter
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.colours = current_colours()
         self.words: list[str] = []
 
@@ -69,9 +82,9 @@ class Sketch(QPainter):
             needed = metrics.size(0, text).width()
             if needed > box.width():
                 font, _ = _type(max(int(size * box.width() / needed), TINY), bold)
-        self.setFont(font)
-        self.setPen(colour or self.colours.text)
-        self.drawText(box, align | Qt.TextFlag.TextDontClip, text)
+        self.painter.setFont(font)
+        self.painter.setPen(colour or self.colours.text)
+        self.painter.drawText(box, align | Qt.TextFlag.TextDontClip, text)
 
     def note(self, box: QRectF, text: str, align: Qt.AlignmentFlag = MIDDLE) -> None:
         self.write(box, text, align, self.colours.muted, SMALL)
@@ -85,10 +98,22 @@ class Sketch(QPainter):
         align = Qt.AlignmentFlag(LEFT | Qt.TextFlag.TextWordWrap)
         self.write(box, text, align, colour or self.colours.muted, SMALL)
 
+    def save(self) -> None:
+        self.painter.save()
+
+    def restore(self) -> None:
+        self.painter.restore()
+
+    def translate(self, x: float, y: float) -> None:
+        self.painter.translate(x, y)
+
+    def rotate(self, degrees: float) -> None:
+        self.painter.rotate(degrees)
+
     def block(self, box: QRectF, colour: QColor, radius: float = 3) -> None:
-        self.setPen(Qt.PenStyle.NoPen)
-        self.setBrush(colour)
-        self.drawRoundedRect(box.normalized(), radius, radius)
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(colour)
+        self.painter.drawRoundedRect(box.normalized(), radius, radius)
 
     def bar(self, track: QRectF, start: float, end: float, colour: QColor) -> None:
         """Fill `track` between two shares of its width."""
@@ -100,25 +125,34 @@ class Sketch(QPainter):
         self.bar(track, 0, share, colour)
 
     def outline(self, box: QRectF, colour: QColor, width: float = 1, dashed: bool = False) -> None:
-        self.setPen(_pen(colour, width, dashed))
-        self.setBrush(Qt.BrushStyle.NoBrush)
-        self.drawRoundedRect(box, 2, 2)
+        self.painter.setPen(_pen(colour, width, dashed))
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+        self.painter.drawRoundedRect(box, 2, 2)
 
     def line(self, line: QLineF, colour: QColor | None = None, dashed: bool = False) -> None:
-        self.setPen(_pen(colour or self.colours.line, 1, dashed))
-        self.drawLine(line)
+        self.painter.setPen(_pen(colour or self.colours.line, 1, dashed))
+        self.painter.drawLine(line)
 
     def curve(self, points: list[QPointF], colour: QColor) -> None:
-        self.setPen(_pen(colour, 1.6, dashed=False))
-        self.drawPolyline(QPolygonF(points))
+        self.painter.setPen(_pen(colour, 1.6, dashed=False))
+        self.painter.drawPolyline(QPolygonF(points))
 
     def dot(self, centre: QPointF, colour: QColor, radius: float = 5) -> None:
-        self.setPen(QPen(self.colours.paper, 1.2))
-        self.setBrush(colour)
-        self.drawEllipse(centre, radius, radius)
+        self.painter.setPen(QPen(self.colours.paper, 1.2))
+        self.painter.setBrush(colour)
+        self.painter.drawEllipse(centre, radius, radius)
+
+    def dots(self, centres: list[QPointF], colour: QColor, radius: float) -> None:
+        pen = QPen(colour, 2 * radius)
+        pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+        self.painter.setPen(pen)
+        self.painter.drawPoints(QPolygonF(centres))
 
     def picture(self, box: QRectF, pixels: NDArray[np.uint8]) -> None:
-        self.drawImage(box, to_qimage(pixels))
+        if self.painter.paintEngine().type() == QPaintEngine.Type.SVG:
+            times = math.ceil(SVG_PIXELS / max(pixels.shape[:2]))
+            pixels = pixels.repeat(times, axis=0).repeat(times, axis=1)
+        self.painter.drawImage(box, to_qimage(pixels))
         self.outline(box, self.colours.line)
 
 
@@ -129,6 +163,8 @@ class Figure(QWidget):
 
     def __init__(self, name: str, *, takes_keys: bool = False) -> None:
         super().__init__(accessibleName=name)
+        self._words: list[str] = []
+        self._is_on_slide = False
         self.setMinimumSize(self.ROOM * MIN_ZOOM)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         if takes_keys:
@@ -149,13 +185,31 @@ class Figure(QWidget):
     def draw(self, sketch: Sketch, area: QRectF) -> None:
         raise NotImplementedError
 
+    def table(self) -> Table:
+        """The numbers behind the figure. Those of a figure that has only words are its words."""
+        return [[word] for word in ["text", *self._words]]
+
+    def paint_slide(self, painter: QPainter) -> None:
+        self._is_on_slide = True
+        try:
+            self._paint(painter)
+        finally:
+            self._is_on_slide = False
+
+    def hasFocus(self) -> bool:
+        return super().hasFocus() and not self._is_on_slide
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        sketch = Sketch(self)
-        with sketch:
-            sketch.scale(self.zoom, self.zoom)
-            self.draw(sketch, self.area)
+        with QPainter(self) as painter:
+            self._paint(painter)
         # A screen reader gets everything that is written in the figure, in order.
-        self.setAccessibleDescription("; ".join(sketch.words))
+        self.setAccessibleDescription("; ".join(self._words))
+
+    def _paint(self, painter: QPainter) -> None:
+        painter.scale(self.zoom, self.zoom)
+        sketch = Sketch(painter)
+        self.draw(sketch, self.area)
+        self._words = sketch.words
 
 
 def columns(box: QRectF, widths: list[float], gap: float = 0) -> list[QRectF]:
@@ -189,6 +243,21 @@ def strip(box: QRectF, height: float) -> QRectF:
 def square(box: QRectF) -> QRectF:
     side = min(box.width(), box.height())
     return centred(box, side, side)
+
+
+def tiles(box: QRectF, count: int, extra: float, gap: float) -> list[QRectF]:
+    """The largest squares that fit in `box`, row by row, each with `extra` height for words."""
+
+    def side(across: int) -> float:
+        down = math.ceil(count / across)
+        return min((box.width() + gap) / across, (box.height() + gap) / down - extra) - gap
+
+    # Rows that are all full look better than squares that are a little larger.
+    across = max(range(1, count + 1), key=lambda n: side(n) * (1 if count % n else 1.25))
+    down, width = math.ceil(count / across), side(across)
+    whole = centred(box, across * (width + gap) - gap, down * (width + extra + gap) - gap)
+    lines = rows(whole, [0] * down, gap)
+    return [place for line in lines for place in columns(line, [0] * across, gap)][:count]
 
 
 def axes(

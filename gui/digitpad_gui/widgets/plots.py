@@ -1,11 +1,13 @@
 """A plot with axes, in the window's colours. Importing this imports pyqtgraph, which is slow."""
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QTextDocumentFragment
 from PySide6.QtWidgets import QFrame
 
 from digitpad_gui.base import fonts
 from digitpad_gui.base.colours import current_colours
+from digitpad_gui.widgets.slides import Table
 
 
 class Plot(pg.PlotWidget):
@@ -29,9 +31,31 @@ class Plot(pg.PlotWidget):
             self.plotItem.getAxis(side).enableAutoSIPrefix(False)
         self._restyle()
 
+    def paint_slide(self, painter: QPainter) -> None:
+        items = [item for item in self.scene().items() if hasattr(item, "setExportMode")]
+        for item in items:  # they then draw their symbols as shapes, and not from small pictures
+            item.setExportMode(True, {"antialias": True})
+        self.render(painter, QRectF(self.rect()), self.rect())
+        for item in items:
+            item.setExportMode(False)
+
+    def table(self) -> Table:
+        """A row for each point of each line. Marks that only decorate a line are left out."""
+        x_name, y_name = (self.plotItem.getAxis(side).labelText for side in self._labels)
+        rows: Table = [["curve", _plain(x_name), _plain(y_name)]]
+        curves = self.plotItem.listDataItems()
+        for curve, following in zip(curves, [*curves[1:], None], strict=False):
+            x, y = curve.getOriginalDataset()
+            if x is not None and _has_line(curve):
+                marks = following if following and not _has_line(following) else curve
+                name = _plain(curve.name() or marks.name() or y_name)
+                rows += [[name, *point] for point in zip(x.tolist(), y.tolist(), strict=True)]
+        return rows
+
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and "_labels" in vars(self):
+        is_restyled = event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange)
+        if is_restyled and "_labels" in vars(self):
             self._restyle()
             self.restyled.emit()
 
@@ -46,3 +70,12 @@ class Plot(pg.PlotWidget):
             if text:
                 axis.setLabel(text, color=colours.muted.name())
                 axis.label.setFont(fonts.font(0.85))
+
+
+def _has_line(curve: pg.PlotDataItem) -> bool:
+    return pg.mkPen(curve.opts["pen"]).style() != Qt.PenStyle.NoPen
+
+
+def _plain(label: str) -> str:
+    """pyqtgraph keeps its labels as HTML."""
+    return QTextDocumentFragment.fromHtml(label).toPlainText()

@@ -1,38 +1,45 @@
-"""What the steps explain: the selected digit, and what a student has changed about it."""
+"""What the steps explain: the selected drawing, and what a student has chosen about it."""
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from digitpad.explain.inside import Trace
-from digitpad.explain.softmax import SoftmaxSteps, Values, softmax_steps
+from digitpad.explain.neurons import Neuron
+from digitpad.explain.softmax import leading
 from digitpad.ink.framing import SIZE
 from digitpad.ink.glyph import Glyph
+from digitpad.model.card import Card
+from digitpad.model.forward import Floats
 from digitpad_gui.state.model import ModelInUse
 from digitpad_gui.state.reading import ReadingState
 
 BLANK = np.zeros((SIZE, SIZE), np.uint8)
-MAX_SCORE = 1000.0  # far past where exp overflows, which is the point of trying it
+MOST_ROWS = 10  # classes that a figure shows at once; of more, it shows the likeliest
 
 
 class Explanation(QObject):
-    """Nothing is worked out until a visible page asks, and nothing here changes the answer."""
+    """Nothing is worked out until a visible page asks."""
 
+    reread = Signal()  # there is another reading; `changed` follows
     changed = Signal()
+    neuron_picked = Signal(Neuron)  # a page asks for a closer look at it
 
     def __init__(self, reading: ReadingState, model: ModelInUse, parent: QObject) -> None:
         super().__init__(parent)
-        self.reading, self._model = reading, model
-        self.factor = 1.0  # by which the slider multiplies the model's temperature
+        self.reading, self.model = reading, model
         self._trace: Trace | None = None
-        self._edited: Values | None = None
         self._label: int | None = None
         self._pair: tuple[int, int] | None = None
-        self._identity = _identity(reading.glyph)
+        self._identity = _identity(reading.glyph), self.names
         reading.changed.connect(self._follow_reading)
 
     @property
-    def classes(self) -> int:
-        return self._model.card.classes
+    def card(self) -> Card:
+        return self.reading.switched.model.card
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.card.labels
 
     @property
     def has_ink(self) -> bool:
@@ -40,77 +47,60 @@ class Explanation(QObject):
 
     @property
     def trace(self) -> Trace:
-        """Of a blank page, if there is no digit."""
+        """Of a blank page, if there is no drawing."""
         reading = self.reading
         if self._trace is None:
             frame = reading.digit.glyph.frame if reading.digit else BLANK
-            self._trace = Trace(
-                self._model.recognizer, frame, normalized=reading.switches.normalize
-            )
+            self._trace = Trace(reading.switched, frame, normalized=reading.switches.normalize)
         return self._trace
 
     @property
-    def is_edited(self) -> bool:
-        return self._edited is not None
-
-    @property
-    def scores(self) -> Values:
-        """An empty pad has no answer, so it gives ten equal scores to play with."""
-        if self._edited is not None:
-            return self._edited
-        return self.trace.scores if self.has_ink else np.zeros(self.classes)
-
-    @property
-    def calibration(self) -> float:
-        """Scores that no model made need none."""
-        return self.trace.model.card.temperature if self.has_ink else 1.0
-
-    @property
-    def steps(self) -> SoftmaxSteps:
-        return softmax_steps(self.scores, self.calibration, self.factor)
+    def inputs(self) -> Floats:
+        """What the first layer receives [784]."""
+        return self.trace.inputs.ravel()
 
     @property
     def answer(self) -> int:
-        return self.reading.digit.digit if self.reading.digit else 0
+        digit = self.reading.digit
+        return self._if_a_class(digit.digit if digit else None) or 0
 
     @property
     def label(self) -> int:
-        """The true digit: the student's choice, else a test digit's label, else the answer."""
-        known = (self._label, self.reading.true_label, self.answer)
+        """The true class: the student's choice, else a test example's label, else the answer."""
+        known = (self._label, self._if_a_class(self.reading.true_label), self.answer)
         return next(label for label in known if label is not None)
 
     @property
+    def shown(self) -> list[int]:
+        """The classes that a figure has room for."""
+        return leading(self.trace.scores, MOST_ROWS, self.answer, self.label)
+
+    @property
     def pair(self) -> tuple[int, int]:
-        """The digits to weigh up: by default the answer, and the truth or else the runner-up."""
-        runner_up = self.reading.digit.runner_up if self.reading.digit else 1
-        return self._pair or (self.answer, runner_up if self.label == self.answer else self.label)
-
-    def set_score(self, digit: int, score: float) -> None:
-        self._edited = self.scores.copy()
-        self._edited[digit] = min(max(score, -MAX_SCORE), MAX_SCORE)
-        self.changed.emit()
-
-    def set_factor(self, factor: float) -> None:
-        self.factor = factor
-        self.changed.emit()
+        """The classes to weigh up: by default the answer, and the truth or else the runner-up."""
+        if self._pair:
+            return self._pair
+        both = leading(self.trace.scores, 2, self.answer, self.label)
+        return self.answer, next(each for each in both if each != self.answer)
 
     def set_label(self, label: int) -> None:
         self._label, self._pair = label, None
         self.changed.emit()
 
-    def set_pair(self, digit: int, rival: int) -> None:
-        self._pair = digit, rival
+    def set_pair(self, first: int, rival: int) -> None:
+        self._pair = first, rival
         self.changed.emit()
 
-    def reset(self) -> None:
-        self._edited, self.factor = None, 1.0
-        self.changed.emit()
+    def _if_a_class(self, index: int | None) -> int | None:
+        """A stored example, or a page, may have been labelled for another model."""
+        return index if index is not None and index < len(self.names) else None
 
     def _follow_reading(self) -> None:
-        # Chosen digits outlast further strokes, so that a loss can be watched as the pen moves.
-        if (identity := _identity(self.reading.glyph)) != self._identity:
+        # Chosen classes outlast further strokes, so that a loss can be watched as the pen moves.
+        if (identity := (_identity(self.reading.glyph), self.names)) != self._identity:
             self._identity, self._label, self._pair = identity, None, None
-        self._trace = self._edited = None
+        self._trace = None
+        self.reread.emit()
         self.changed.emit()
 
 

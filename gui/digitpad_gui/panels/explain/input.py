@@ -1,14 +1,16 @@
 """The Input view: a picture is numbers, and three switches that break how they are prepared."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
+from digitpad.base.language import tr, tr_later
 from digitpad.explain.inside import centre_of_mass
-from digitpad.ink.framing import BOX, CENTRE, MEAN, SIZE, STD
+from digitpad.ink.framing import BOX, CENTRE, SIZE
 from digitpad_gui.base.colours import DARK
 from digitpad_gui.base.spacing import MARGIN
 from digitpad_gui.base.text import fixed
@@ -16,25 +18,42 @@ from digitpad_gui.panels.explain.explanation import Explanation
 from digitpad_gui.panels.explain.step import StepFigure, StepView
 from digitpad_gui.widgets import controls
 from digitpad_gui.widgets.figure import ARROWS, BODY, MIDDLE, Sketch, columns, rows, square
+from digitpad_gui.widgets.slides import Table
 
 REACH = 3  # pixels on each side of the chosen one in the magnified patch
 PATCH = 2 * REACH + 1
 SWITCHES = {
-    "scale": ("Scale", f"Fits the ink into {BOX}×{BOX}. Turn it off and draw a tiny digit."),
-    "centre": ("Centre", "Balances the ink on the middle. Turn it off and draw in a corner."),
-    "normalize": ("Normalize", "Gives the pixels the range that training used."),
+    "scale": (
+        tr_later("Scale"),
+        tr_later("Fits the ink into {box}×{box}. Turn it off and draw tiny."),
+    ),
+    "centre": (
+        tr_later("Centre"),
+        tr_later("Balances the ink on the middle. Turn it off and draw in a corner."),
+    ),
+    "normalize": (
+        tr_later("Normalize"),
+        tr_later("Gives the pixels the range that training used."),
+    ),
 }
 FRAMING = ("scale", "centre")
 
 
 class InputFigure(StepFigure):
-    ROOM = QSize(660, 350)
+    ROOM = QSize(660, 290)
     NEEDS_INK = True
 
     def __init__(self, explanation: Explanation) -> None:
-        super().__init__(explanation, "The pixels that the network receives", takes_keys=True)
-        self.setToolTip("Click a pixel, or move with the arrow keys, to see its number.")
+        super().__init__(explanation, tr("The pixels that the network receives"), takes_keys=True)
+        self.setToolTip(tr("Click a pixel, or move with the arrow keys, to see its number."))
         self.column = self.row = int(CENTRE)
+
+    def numbers(self) -> Table:
+        trace = self.explanation.trace
+        table: Table = [["row", "column", "ink", "input"]]
+        for at, ink in np.ndenumerate(trace.frame):
+            table.append([at[0] + 1, at[1] + 1, int(ink), float(trace.inputs[at])])
+        return table
 
     def draw_step(self, sketch: Sketch, area: QRectF) -> None:
         whole, patch, whole_note, patch_note = self._places(area)
@@ -42,12 +61,16 @@ class InputFigure(StepFigure):
         self._draw_patch(sketch, patch)
         ink = self.explanation.trace.frame[self.row, self.column]
         value = fixed(self.explanation.trace.inputs[self.row, self.column])
-        normalized = self.explanation.reading.switches.normalize
-        working = f"({ink} ÷ 255 − {MEAN}) ÷ {STD}" if normalized else f"{ink} ÷ 255"
+        normalized, card = self.explanation.reading.switches.normalize, self.explanation.card
+        working = f"({ink} ÷ 255 − {card.mean:g}) ÷ {card.std:g}" if normalized else f"{ink} ÷ 255"
         sketch.titled(
-            whole_note, f"{SIZE} × {SIZE} = {SIZE * SIZE} pixels", "The dot is the centre of mass."
+            whole_note,
+            tr("{side} × {side} = {count} pixels", side=SIZE, count=SIZE * SIZE),
+            tr("The dot is the centre of mass."),
         )
-        place = f"The input for row {self.row + 1}, column {self.column + 1}."
+        place = tr(
+            "The input for row {row}, column {column}.", row=self.row + 1, column=self.column + 1
+        )
         sketch.titled(patch_note, f"{working} = {value}", place)
 
     def _places(self, area: QRectF) -> list[QRectF]:
@@ -119,16 +142,16 @@ class InputView(StepView):
     def __init__(self, explanation: Explanation) -> None:
         self.figure = InputFigure(explanation)
         super().__init__(
-            self.figure, "The network never sees strokes, only a number for each pixel."
+            self.figure, tr("The network never sees strokes, only a number for each pixel.")
         )
-        self.switches = {key: QCheckBox(title) for key, (title, _) in SWITCHES.items()}
+        self.switches = {key: QCheckBox(tr(title)) for key, (title, _) in SWITCHES.items()}
         self._notes = {key: controls.caption() for key in SWITCHES}
         grid = QGridLayout()
         grid.setHorizontalSpacing(MARGIN)
         grid.setVerticalSpacing(2)
         for index, (key, switch) in enumerate(self.switches.items()):
-            switch.setToolTip("For this lesson only: nothing that is saved is affected.")
-            switch.setAccessibleName(SWITCHES[key][0])
+            switch.setToolTip(tr("For this lesson only: nothing that is saved is affected."))
+            switch.setAccessibleName(tr(SWITCHES[key][0]))
             switch.clicked.connect(self._set_switches)
             grid.addWidget(switch, 0, index)
             grid.addWidget(self._notes[key], 1, index, Qt.AlignmentFlag.AlignTop)
@@ -142,12 +165,12 @@ class InputView(StepView):
             is_moot = has_no_strokes and key in FRAMING
             (title, note), is_on = SWITCHES[key], getattr(reading.switches, key)
             switch.setChecked(is_on)
-            switch.setText(title if is_on else f"{title}: OFF")
+            switch.setText(tr(title) if is_on else tr("{switch}: OFF", switch=tr(title)))
             self._notes[key].setText(
-                "No effect: this digit came ready framed." if is_moot else note
+                tr("No effect: this example came ready framed.") if is_moot else tr(note, box=BOX)
             )
 
     def _set_switches(self) -> None:
         reading = self.explanation.reading
-        states = {key: switch.isChecked() for key, switch in self.switches.items()}
+        states: dict[str, Any] = {key: switch.isChecked() for key, switch in self.switches.items()}
         reading.set_switches(replace(reading.switches, **states))

@@ -1,19 +1,22 @@
-"""The Losses view: three ways to say how wrong the same ten scores are."""
+"""The Losses view: three ways to say how wrong the same scores are."""
 
 from dataclasses import dataclass
 
+import numpy as np
 from PySide6.QtCore import QLineF, QRectF, QSize
 from PySide6.QtWidgets import QDoubleSpinBox
 
+from digitpad.base.language import tr, tr_later, trn
 from digitpad.explain import losses
 from digitpad.explain.softmax import PLACES, Values
 from digitpad.model.recipe import HINGE_MARGIN
 from digitpad_gui.base.colours import faded
 from digitpad_gui.base.text import fixed, tabular
-from digitpad_gui.panels.explain.explanation import Explanation
-from digitpad_gui.panels.explain.step import StepFigure, StepView
+from digitpad_gui.panels.explain.class_choice import ClassChoice
+from digitpad_gui.panels.explain.step import StepFigure, StepView, names_width
 from digitpad_gui.panels.explain.words import gradient_formula, losses_notes
-from digitpad_gui.widgets.choice import Choice, DigitChoice
+from digitpad_gui.panels.explain.worksheet import Worksheet
+from digitpad_gui.widgets.choice import Choice
 from digitpad_gui.widgets.controls import fit_to
 from digitpad_gui.widgets.figure import (
     BODY,
@@ -26,16 +29,20 @@ from digitpad_gui.widgets.figure import (
     axes,
     cell,
     columns,
+    elided,
     rows,
 )
 from digitpad_gui.widgets.layout import STRETCH, row
+from digitpad_gui.widgets.slides import Table
 
-UNITS = {"nats": losses.NATS, "bits": losses.BITS}
+UNITS = {tr_later("nats"): losses.NATS, tr_later("bits"): losses.BITS}
 MAX_MARGIN = 20.0  # wide enough to catch the rivals of a confident network
 SPAN = 12  # scores on each side of 0 in a graph; a point beyond that waits at the edge
 TOP_LOSS = 6  # the height of the -log curve
 LEAST_NAMED = 0.5  # a point that pays less than this is a plain dot
-LOWERED = "₀₁₂₃₄₅₆₇₈₉"
+LOWERED = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
+TALLEST_ROW, TALLEST_GRAPH = 34, 210
+SHORT_NAME = 44  # the width of a class's name in a formula
 
 
 @dataclass(frozen=True)
@@ -44,7 +51,7 @@ class Graph:
     x_range: tuple[float, float]
     y_range: tuple[float, float]
     x_name: str
-    points: dict[int, tuple[float, float]]  # by digit
+    points: dict[int, tuple[float, float]]  # by row
 
 
 @dataclass(frozen=True)
@@ -54,101 +61,137 @@ class LossColumn:
     title: str
     formula: str
     graph: Graph
-    table: dict[str, list[str]]  # under each heading, ten entries and their sum
+    table: dict[str, list[str]]  # under each heading, an entry for each line and their sum
     terms: losses.LossTerms
 
 
-def _entries(values: Values, total: float | None = None) -> list[str]:
-    """A column of numbers, and under it their total, if it has one."""
-    return [*(tabular(v, PLACES) for v in values), "" if total is None else tabular(total, PLACES)]
+def _entries(values: Values, lines: int, total: float | None = None) -> list[str]:
+    """A column of numbers, and under its `lines` their total, if it has one."""
+    texts = [tabular(value, PLACES) for value in values] + [""] * (lines - len(values))
+    return [*texts, "" if total is None else tabular(total, PLACES)]
 
 
 def _added_up(values: Values) -> list[str]:
     """The total is that of the rounded entries, so that the column can be checked by hand."""
-    return _entries(values, values.round(PLACES).sum())
+    return _entries(values, len(values), values.round(PLACES).sum())
 
 
-def _terms(loss: losses.LossTerms) -> list[str]:
-    *terms, total = _added_up(loss.terms)
-    return [*(text if term else "0" for text, term in zip(terms, loss.terms, strict=True)), total]
+def _terms(values: Values) -> list[str]:
+    *terms, total = _added_up(values)
+    return [*(text if term else "0" for text, term in zip(terms, values, strict=True)), total]
 
 
 class LossesFigure(StepFigure):
-    ROOM = QSize(660, 450)
+    ROOM = QSize(660, 370)
 
-    def __init__(self, explanation: Explanation) -> None:
-        super().__init__(explanation, "Three losses, term by term")
-        self.unit, self.margin = "nats", HINGE_MARGIN
+    def __init__(self, sheet: Worksheet) -> None:
+        super().__init__(sheet.explanation, tr("Three losses, term by term"))
+        self.sheet, self.unit, self.margin = sheet, "nats", HINGE_MARGIN
 
-    def _cross_entropy(self) -> LossColumn:
-        steps, label, unit = self.explanation.steps, self.explanation.label, UNITS[self.unit]
-        loss = losses.cross_entropy(steps, label, unit)
-        point = {label: (loss.inputs[label], loss.total)}
-        graph = Graph(losses.log_loss_curve(unit), (0, 1), (0, TOP_LOSS), "p", point)
-        table = {
-            "p": _entries(loss.inputs, loss.inputs.sum()),
-            "gradient": _entries(losses.cross_entropy_gradient(steps, label, unit)),
-            "loss": _terms(loss),
-        }
-        return LossColumn("Cross-entropy", f"−{self._log} p({label})", graph, table, loss)
+    @property
+    def _lines(self) -> int:
+        return len(self.sheet.shown) + bool(self.sheet.others)
 
-    def _hinge(self) -> LossColumn:
-        label, margin = self.explanation.label, self.margin
-        loss, span = losses.hinge(self.explanation.scores, label, margin), SPAN + round(margin - 1)
-        points = {
-            d: (loss.inputs[d], loss.terms[d])
-            for d in range(self.explanation.classes)
-            if d != label
-        }
-        curve = losses.hinge_curve(margin, -span, span)
-        lead = f"z − z{LOWERED[label]}"
-        graph = Graph(curve, (-span, span), (0, span + margin), lead, points)
-        leads = [text if d in points else "" for d, text in enumerate(_entries(loss.inputs))]
-        table = {lead: leads, "loss": _terms(loss)}
-        return LossColumn("Hinge", f"max(0, {lead} + {margin:g})", graph, table, loss)
-
-    def _one_vs_rest(self) -> LossColumn:
-        scores, label, log = self.explanation.scores, self.explanation.label, self._log
-        loss = losses.one_vs_rest(scores, label, UNITS[self.unit])
-        points = dict(enumerate(zip(scores, loss.inputs, strict=True)))
-        graph = Graph(losses.sigmoid_curve(-SPAN, SPAN), (-SPAN, SPAN), (0, 1), "z", points)
-        table = {"σ(z)": _added_up(loss.inputs), "loss": _terms(loss)}
-        formula = f"−{log} σ for {label}, else −{log}(1 − σ)"
-        return LossColumn("Ten sigmoids", formula, graph, table, loss)
+    @property
+    def _truth(self) -> str:
+        return elided(self.sheet.names[self.sheet.label], SHORT_NAME)
 
     @property
     def _log(self) -> str:
         return "ln" if self.unit == "nats" else "log₂"
 
+    def _cross_entropy(self) -> LossColumn:
+        sheet, steps, unit = self.sheet, self.sheet.steps, UNITS[self.unit]
+        loss = losses.cross_entropy(steps, sheet.label, unit)
+        point = {sheet.label: (loss.inputs[sheet.label], loss.total)}
+        graph = Graph(losses.log_loss_curve(unit), (0, 1), (0, TOP_LOSS), "p", point)
+        gradient = losses.cross_entropy_gradient(steps, sheet.label, unit)
+        table = {
+            "p": _entries(sheet.with_rest(loss.inputs), self._lines, loss.inputs.sum()),
+            tr("gradient"): _entries(gradient[sheet.shown], self._lines),
+            tr("loss"): _terms(sheet.with_rest(loss.terms)),
+        }
+        formula = f"−{self._log} p({self._truth})"
+        return LossColumn(tr("Cross-entropy"), formula, graph, table, loss)
+
+    def _hinge(self) -> LossColumn:
+        sheet, label, margin = self.sheet, self.sheet.label, self.margin
+        loss, span = losses.hinge(sheet.scores, label, margin), SPAN + round(margin - 1)
+        points = {row: (loss.inputs[row], loss.terms[row]) for row in sheet.shown if row != label}
+        curve = losses.hinge_curve(margin, -span, span)
+        lead = f"z − z{LOWERED.get(self._truth, 'ᵧ')}"
+        graph = Graph(curve, (-span, span), (0, span + margin), lead, points)
+        leads = _entries(loss.inputs[sheet.shown], self._lines)
+        leads[sheet.shown.index(label)] = ""
+        table = {lead: leads, tr("loss"): _terms(sheet.with_rest(loss.terms))}
+        return LossColumn(tr("Hinge"), f"max(0, {lead} + {margin:g})", graph, table, loss)
+
+    def _one_vs_rest(self) -> LossColumn:
+        sheet, scores = self.sheet, self.sheet.scores
+        loss = losses.one_vs_rest(scores, sheet.label, UNITS[self.unit])
+        points = {row: (scores[row], loss.inputs[row]) for row in sheet.shown}
+        graph = Graph(losses.sigmoid_curve(-SPAN, SPAN), (-SPAN, SPAN), (0, 1), "z", points)
+        table = {
+            "σ(z)": _added_up(sheet.with_rest(loss.inputs)),
+            tr("loss"): _terms(sheet.with_rest(loss.terms)),
+        }
+        formula = tr("−{log} σ for {name}, else −{log}(1 − σ)", log=self._log, name=self._truth)
+        return LossColumn(tr("Sigmoids"), formula, graph, table, loss)
+
+    def numbers(self) -> Table:
+        sheet = self.sheet
+        entropy, hinge, sigmoids = self._cross_entropy(), self._hinge(), self._one_vs_rest()
+        parts = {
+            "score": sheet.scores,
+            "probability": entropy.terms.inputs,
+            "gradient": losses.cross_entropy_gradient(sheet.steps, sheet.label, UNITS[self.unit]),
+            "cross-entropy": entropy.terms.terms,
+            "hinge": hinge.terms.terms,
+            "sigmoid": sigmoids.terms.inputs,
+            "one-vs-rest": sigmoids.terms.terms,
+        }
+        lines = zip(sheet.names, np.transpose(list(parts.values())).tolist(), strict=True)
+        return [["class", *parts], *([name, *numbers] for name, numbers in lines)]
+
     def draw_step(self, sketch: Sketch, area: QRectF) -> None:
-        explanation, colours = self.explanation, sketch.colours
+        sheet, colours, shown_rows = self.sheet, sketch.colours, self.sheet.shown
         body, notes = rows(area, [0, 34], 2)
-        head, graphs, table = rows(body, [36, 0.27 * body.height(), 0], 4)
-        lines = rows(table, [0] * (self.explanation.classes + 2))
-        shared, *places = columns(area.adjusted(4, 0, -4, 0), [88, 182, 150, 0], 20)
-        sketch.block(lines[1 + explanation.label], faded(colours.accent, 0.13), 4)
+        height = min(max(0.68 * body.height() - 16, 205), TALLEST_ROW * (self._lines + 2))
+        graph_height = min(body.height() - height - 44, TALLEST_GRAPH)
+        head, graphs, table = rows(body, [36, graph_height, height], 4)
+        notes.moveTop(table.bottom() + 2)
+        lines = rows(table, [0] * (self._lines + 2))
+        name_width = min(names_width(sheet.names[row] for row in shown_rows), 56)
+        stretch = area.width() / self.ROOM.width()
+        widths = [max(name_width, 20) + 58, 182 * stretch, 144 * stretch, 0]
+        shared, *places = columns(area.adjusted(4, 0, -4, 0), widths, 20)
+        sketch.block(lines[1 + shown_rows.index(sheet.label)], faded(colours.accent, 0.13), 4)
         for line in lines[1], lines[-1]:
             sketch.line(QLineF(line.topLeft(), line.topRight()))
-        names, scores = columns(shared, [20, 0])
-        for digit in range(self.explanation.classes):
-            sketch.write(cell(names, lines[1 + digit]), str(digit), bold=True)
-        sketch.note(cell(shared, lines[-1]), "sum", LEFT)
-        self._draw_column(sketch, scores, lines, ["z", *_entries(explanation.scores)])
+        names, scores = columns(shared, [name_width, 0])
+        for index, line in zip(shown_rows, lines[1:], strict=False):
+            sketch.write(cell(names, line), elided(sheet.names[index], name_width), LEFT, bold=True)
+        if sheet.others:
+            rest = trn("{count} other", "{count:,} others", len(sheet.others))
+            sketch.note(cell(shared, lines[-2]), rest, LEFT)
+        sketch.note(cell(shared, lines[-1]), tr("sum"), LEFT)
+        self._draw_column(
+            sketch, scores, lines, ["z", *_entries(sheet.scores[shown_rows], self._lines)]
+        )
         losses_shown = self._cross_entropy(), self._hinge(), self._one_vs_rest()
         for place, shown in zip(places, losses_shown, strict=True):
             border = place.left() - 10
-            sketch.line(QLineF(border, body.top(), border, body.bottom()))
+            sketch.line(QLineF(border, body.top(), border, table.bottom()))
             sketch.titled(cell(place, head), shown.title, shown.formula, LEFT)
-            total = shown.table["loss"][-1]
+            total = shown.table[tr("loss")][-1]
             title = rows(cell(place, head), [0, 0])[0].adjusted(place.width() - 66, 0, 0, 0)
             sketch.write(title, total, RIGHT, colours.warning, LARGE, bold=True)
             self._draw_graph(sketch, cell(place, graphs), shown)
             parts = columns(place, [0] * len(shown.table), 4)
             for part, (heading, entries) in zip(parts, shown.table.items(), strict=True):
-                terms = shown.terms if heading == "loss" else None
-                self._draw_column(sketch, part, lines, [heading, *entries], terms)
-        gradient = gradient_formula(explanation.steps, in_bits=self.unit == "bits")
-        sketch.paragraph(notes, losses_notes(explanation, explanation.steps, gradient))
+                self._draw_column(sketch, part, lines, [heading, *entries], part is parts[-1])
+        gradient = gradient_formula(sheet.steps, in_bits=self.unit == "bits")
+        sketch.paragraph(notes, losses_notes(sheet, sheet.steps, gradient))
 
     def _draw_column(
         self,
@@ -156,17 +199,16 @@ class LossesFigure(StepFigure):
         box: QRectF,
         lines: list[QRectF],
         entries: list[str],
-        loss: losses.LossTerms | None = None,
+        is_loss: bool = False,
     ) -> None:
-        colours = sketch.colours
+        colours, true_line = sketch.colours, self.sheet.shown.index(self.sheet.label)
         sketch.note(cell(box, lines[0]), entries[0], RIGHT)
-        for digit, (line, text) in enumerate(zip(lines[1:], entries[1:], strict=True)):
-            is_sum, is_nothing = digit == self.explanation.classes, not text.strip("0.")
+        for place, (line, text) in enumerate(zip(lines[1:], entries[1:], strict=True)):
+            is_sum, is_nothing = line is lines[-1], not text.strip("0.")
             colour = colours.muted if is_nothing and not is_sum else colours.text
-            if loss and (is_sum or not is_nothing):
+            if is_loss and (is_sum or not is_nothing):
                 colour = colours.warning
-            is_bold = is_sum or digit == self.explanation.label
-            sketch.write(cell(box, line), text, RIGHT, colour, BODY, is_bold)
+            sketch.write(cell(box, line), text, RIGHT, colour, BODY, is_sum or place == true_line)
 
     def _draw_graph(self, sketch: Sketch, box: QRectF, shown: LossColumn) -> None:
         graph, colours = shown.graph, sketch.colours
@@ -181,49 +223,55 @@ class LossesFigure(StepFigure):
         sketch.note(QRectF(top.x() - 10, top.y(), 0, 6), f"{graph.y_range[1]:g}", RIGHT)
         sketch.curve([at(x, y) for x, y in zip(*graph.curve, strict=True)], colours.muted)
         # Drawn from the least loss to the most, so that the point that matters is on top.
-        terms, label = shown.terms.terms, self.explanation.label
+        terms, label = shown.terms.terms, self.sheet.label
         ranked = sorted(
-            graph.points, key=lambda digit: (digit == label, terms[digit], graph.points[digit][0])
+            graph.points, key=lambda index: (index == label, terms[index], graph.points[index][0])
         )
-        for digit in ranked:
-            place = at(*graph.points[digit])
-            if digit != ranked[-1] and terms[digit] < LEAST_NAMED:
+        for index in ranked:
+            place = at(*graph.points[index])
+            if index != ranked[-1] and terms[index] < LEAST_NAMED:
                 sketch.dot(place, colours.muted, 3.5)
                 continue
-            if digit == label:
+            if index == label:
                 sketch.dot(place, colours.accent, 9)
             else:
-                sketch.dot(place, colours.warning if terms[digit] else colours.muted, 9)
-            sketch.write(QRectF(place, place), str(digit), MIDDLE, colours.paper, SMALL, bold=True)
+                sketch.dot(place, colours.warning if terms[index] else colours.muted, 9)
+            initial = self.sheet.names[index][:1]
+            sketch.write(QRectF(place, place), initial, MIDDLE, colours.paper, SMALL, bold=True)
 
 
 class LossesView(StepView):
-    def __init__(self, explanation: Explanation) -> None:
-        self.figure = LossesFigure(explanation)
+    def __init__(self, sheet: Worksheet) -> None:
+        self.figure, self._sheet = LossesFigure(sheet), sheet
         super().__init__(
-            self.figure, "A loss is one number for how wrong the scores are, given the true digit."
+            self.figure,
+            tr("A loss is one number for how wrong the scores are, given the true class."),
         )
-        self.true_digit = DigitChoice("True digit")
-        self.true_digit.setToolTip("Choose a wrong one to see what a mistake costs.")
-        self.unit = Choice("Unit", UNITS, padding=6)
-        self.unit.setToolTip("Nats use the natural logarithm, and bits the logarithm to base 2.")
+        self.true_class = ClassChoice(
+            tr("True class"), tr("Choose a wrong one to see what a mistake costs.")
+        )
+        self.unit = Choice(tr("Unit"), map(tr, UNITS), padding=6)
+        self.unit.setToolTip(
+            tr("Nats use the natural logarithm, and bits the logarithm to base 2.")
+        )
         self.margin = QDoubleSpinBox(maximum=MAX_MARGIN, decimals=1, singleStep=0.5)
         self.margin.setValue(HINGE_MARGIN)
         fit_to(self.margin, "20.0")
-        self.margin.setAccessibleName("Margin of the hinge loss")
+        self.margin.setAccessibleName(tr("Margin of the hinge loss"))
         self.margin.setToolTip(
-            "How far the true digit's score must lead for the hinge loss to be 0"
+            tr("How far the true class’s score must lead for the hinge loss to be 0")
         )
         self.fill(
             self.figure,
-            row("True digit", self.true_digit, STRETCH, "Margin", self.margin, self.unit),
+            row(tr("True class"), self.true_class, STRETCH, tr("Margin"), self.margin, self.unit),
         )
-        self.true_digit.chosen.connect(explanation.set_label)
+        sheet.changed.connect(self.refresh)
+        self.true_class.chosen.connect(sheet.set_label)
         self.unit.chosen.connect(self._set_options)
         self.margin.valueChanged.connect(self._set_options)
 
     def show_controls(self) -> None:
-        self.true_digit.show_index(self.explanation.label)
+        self.true_class.show_options(self._sheet.names, self._sheet.label)
 
     def _set_options(self) -> None:
         self.figure.unit, self.figure.margin = list(UNITS)[self.unit.index], self.margin.value()

@@ -7,19 +7,10 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 from digitpad_gui.panels.explain import explanation as explanation_module
-from digitpad_gui.shell.window import FIRST_SIZE
 from digitpad_gui.state.reading import Switches
 from driver import LEFT, click, open_tab, pause, wait_until
 from handwriting import DIGITS, placed
-from views import after, number, pixel, turn_to, type_into, words
-
-PAGES = ("Input", "Weights", "Layers", "Softmax", "Losses", "Evidence")
-
-
-@pytest.fixture
-def panel(window):
-    window.resize(FIRST_SIZE)
-    return open_tab(window, "Explain")
+from views import PAGES, after, number, pixel, turn_to, type_into, words
 
 
 def column(figure, heading):
@@ -36,7 +27,7 @@ def loss_columns(figure):
 def type_scores(page, scores):
     page.figure.setFocus()
     for digit, score in enumerate(scores):
-        while page.figure.digit != digit:
+        while page.figure.row != digit:
             QTest.keyClick(page.figure, Qt.Key.Key_Down)
         type_into(page.score, str(score))
 
@@ -111,26 +102,26 @@ def test_scores_of_a_thousand_leave_every_number_finite(panel, draw):
     shown = words(softmax.figure)
     assert column(softmax.figure, "p = exp ÷ sum").tolist() == [1, *[0] * 9]
     losses = turn_to(panel, "Losses")
-    click(losses.true_digit.chips[1])
+    click(losses.true_class.chips[1])
     assert all(terms[-1] >= 2000 for terms in loss_columns(losses.figure))
     assert not {"nan", "inf"} & set(" ".join(shown + words(losses.figure)).replace("−", "").split())
 
 
-def test_a_wrong_true_digit_costs_more_and_each_loss_is_the_sum_of_its_terms(window, panel, draw):
+def test_a_wrong_true_class_costs_more_and_each_loss_is_the_sum_of_its_terms(window, panel, draw):
     draw(DIGITS[4][:1])
     page = turn_to(panel, "Losses")
-    page.true_digit.chips[0].setFocus()
-    QTest.keyClick(page.true_digit.chips[0], Qt.Key.Key_8)
+    page.true_class.chips[0].setFocus()
+    QTest.keyClick(page.true_class.chips[0], Qt.Key.Key_8)
     draw(DIGITS[4][1:])
-    assert page.true_digit.index == 8
+    assert page.true_class.index == 8
     wrong = loss_columns(page.figure)
-    click(page.true_digit.chips[4])
+    click(page.true_class.chips[4])
     for costly, cheap in zip(wrong, loss_columns(page.figure), strict=True):
         assert costly[-1] == pytest.approx(sum(costly[:-1]))
         assert costly[-1] > cheap[-1]
     window.ink.clear()
     draw(DIGITS[7])
-    assert page.true_digit.index == 7
+    assert page.true_class.index == 7
 
 
 def test_the_evidence_between_any_two_digits_adds_up_to_the_lead(panel, draw):
@@ -142,8 +133,8 @@ def test_the_evidence_between_any_two_digits_adds_up_to_the_lead(panel, draw):
     scores = [number(text) for text in texts[-2].split(", ")[1].split(" to ")]
     assert texts[0] == "Why 7 and not 1?"
     assert lead == pytest.approx(sum(parts)) == scores[0] - scores[1]
-    click(page.digit.chips[1])
-    assert (page.digit.index, page.rival.index) == (1, 7)
+    click(page.first.chips[1])
+    assert (page.first.index, page.rival.index) == (1, 7)
 
 
 def test_a_linear_hinge_model_shows_ten_templates_and_says_what_its_bars_mean(
@@ -187,6 +178,7 @@ def test_a_pixel_shows_the_number_that_the_network_receives(window, panel, draw)
 @pytest.mark.parametrize("title", PAGES)
 def test_a_page_has_a_caption_and_follows_the_pen(panel, draw, title):
     page = turn_to(panel, title)
+    wait_until(lambda: title not in ("Neurons", "Map") or panel.surveyor.is_current)
     empty = words(page.figure)
     draw(DIGITS[2], lift=False)
     wait_until(lambda: page.figure.accessibleDescription().split("; ") != empty)
@@ -223,9 +215,38 @@ def test_a_calibrated_model_shows_its_real_temperature_and_autograds_gradient(
     draw(DIGITS[7])
     assert turn_to(panel, "Softmax").temperature.text() == "T = 0.68"
     losses = turn_to(panel, "Losses")
-    click(losses.true_digit.chips[1])
+    click(losses.true_class.chips[1])
     click(losses.unit.chips[unit])
-    scores = torch.tensor(panel.explanation.scores, requires_grad=True)
+    scores = torch.tensor(panel.worksheet.scores, requires_grad=True)
     (torch.nn.functional.cross_entropy(scores / 0.68, torch.tensor(1)) / divisor).backward()
     assert column(losses.figure, "gradient") == pytest.approx(scores.grad.numpy(), abs=2e-3)
     assert ("(p − y) ÷ T", "(p − y) ÷ (T ln 2)")[unit] in words(losses.figure)[-1]
+
+
+@pytest.mark.parametrize(
+    ("chip", "scores", "expected"),
+    [
+        (0, [2, -1], [1 / (1 + math.exp(-3)), 1 / (1 + math.exp(3))]),
+        (1, [0.2, 0.1, -0.1], [0.378, 0.342, 0.28]),
+    ],
+)
+def test_a_textbook_example_can_have_two_or_three_classes(panel, chip, scores, expected):
+    softmax = turn_to(panel, "Softmax")
+    click(softmax.count.chips[chip])
+    type_scores(softmax, scores)
+    shown = after(words(softmax.figure), "p = exp ÷ sum", len(scores))
+    assert [number(text) for text in shown] == pytest.approx(expected, abs=5e-4)
+    losses = turn_to(panel, "Losses")
+    assert len(losses.true_class.chips) == len(scores)
+    click(losses.true_class.chips[1])
+    assert losses.figure.table()[2][4] == pytest.approx(-math.log(expected[1]), abs=2e-3)
+    click(turn_to(panel, "Softmax").count.chips[2])
+    assert column(softmax.figure, "p = exp ÷ sum").tolist() == [0.1] * 10
+
+
+def test_two_classes_of_a_drawing_are_its_answer_and_its_runner_up(window, panel, draw):
+    draw(DIGITS[7])
+    softmax = turn_to(panel, "Softmax")
+    click(softmax.count.chips[0])
+    likeliest = sorted(np.argsort(window.reading.digit.probabilities)[-2:])
+    assert [line[0] for line in softmax.figure.table()[1:]] == list(map(str, likeliest))
