@@ -30,7 +30,7 @@ class FigureMenu(QObject):
         super().__init__(window)
         self._window, self._saver = window, saver
         parent_menu.addSeparator()
-        self.copy = add_action(parent_menu, tr("Copy the &figure"), self._copy_main, "F6")
+        self.copy = add_action(parent_menu, tr("Copy the &figure"), self._copy_main, "F4")
         self.menu = parent_menu.addMenu(tr("Fi&gures in view"))
         self.menu.aboutToShow.connect(self._list_figures)
         window.figure_button.setMenu(self.menu)

@@ -70,7 +70,7 @@ def test_every_figure_in_view_has_a_picture_and_numbers(window, draw, idle, tab)
 
 def test_one_key_copies_the_tabs_figure(window):
     figure = turn_to(open_tab(window, "Explain"), "Losses").figure
-    press(window, "F6")
+    press(window, "F4")
     assert figure.accessibleName() in window.notice_stack.texts[0]
     assert QApplication.clipboard().image().height() == 1080
 
