@@ -4,7 +4,7 @@
 # mypy: disable-error-code="attr-defined"
 
 import ctypes
-from ctypes import byref, c_int, c_void_p, c_wchar_p
+from ctypes import byref, c_void_p, c_wchar_p
 from pathlib import Path
 from uuid import UUID
 
@@ -41,12 +41,12 @@ def write_shortcut(
         _call(link, SET_ARGUMENTS, arguments)
         _call(link, SET_FOLDER, str(Path.home()))
         _call(link, SET_DESCRIPTION, description)
-        _call(link, SET_ICON, str(icon), c_int(0))
+        _call(link, SET_ICON, str(icon), 0)
         _call(link, QUERY_INTERFACE, I_PROPERTY_STORE.bytes_le, byref(properties))
         _call(properties, SET_VALUE, APP_ID_KEY, byref(_TextProperty(WIDE_TEXT, app_id)))
         _call(properties, COMMIT)
         _call(link, QUERY_INTERFACE, I_PERSIST_FILE.bytes_le, byref(file))
-        _call(file, SAVE, str(path), c_int(True))
+        _call(file, SAVE, str(path), 1)
     finally:
         for interface in filter(None, (file, properties, link)):
             _call(interface, RELEASE)
@@ -55,4 +55,6 @@ def write_shortcut(
 
 def _call(interface: c_void_p, method: int, *arguments: object) -> None:
     table = ctypes.cast(interface, ctypes.POINTER(ctypes.POINTER(c_void_p)))[0]
-    ctypes.WINFUNCTYPE(ctypes.HRESULT)(table[method])(interface, *arguments)
+    # A pointer's type does for texts and for the small numbers too: each travels in one register.
+    signature = ctypes.WINFUNCTYPE(ctypes.HRESULT, *[c_void_p] * (1 + len(arguments)))
+    signature(table[method])(interface, *arguments)

@@ -10,8 +10,6 @@ from digitpad.store.library import Library
 from digitpad.store.samples import SampleStore
 from digitpad.store.settings import load_settings
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
-
 PRELUDE = """
 import itertools, os, numpy as np
 from digitpad import DigitpadError
@@ -61,6 +59,7 @@ def test_a_kill_in_mid_save_loses_nothing(library, tiny_model, save):
     assert kept.get(save, confirmed) >= confirmed
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot limit a file's size")
 @pytest.mark.parametrize("save", SAVES)
 def test_a_full_disk_gives_a_message_and_keeps_what_was_there(home, library, tiny_model, save):
     code = f"""
@@ -74,6 +73,16 @@ except DigitpadError as error: print(error)
     assert_whole(library, tiny_model)
     assert (len(library.entries()), len(SampleStore().all()), load_settings().window) == (2, 1, {})
     assert not list(home.rglob("*.tmp"))
+
+
+def test_writers_and_readers_never_trip_over_each_other(library):
+    """Windows denies a file to one side while the other has it."""
+    writer = start("print()\nfor _ in range(40): save_settings(); rename()")
+    assert writer.stdout.readline()
+    while writer.poll() is None:
+        load_settings()
+        assert library.load_active().id == "1" and not library.entries()[1].problem
+    assert (writer.communicate()[0], writer.returncode) == ("", 0)
 
 
 def test_three_programs_share_one_library_and_lose_nothing(library, tiny_model):

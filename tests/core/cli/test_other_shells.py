@@ -75,7 +75,10 @@ def test_what_the_system_marks_as_hidden_is_not_read(digitpad, scans):
 def test_a_junction_is_counted_and_not_followed(digitpad, scans):
     import _winapi
 
-    _winapi.CreateJunction(str(scans.absolute()), str(scans / "loop"))
+    try:
+        _winapi.CreateJunction(str(scans.absolute()), str(scans / "loop"))
+    except OSError as error:
+        pytest.skip(f"this drive has no junctions: {error}")
     _, out, err = digitpad("read", "--single", scans)
     assert texts(out) == ["7", "3"] and "1 linked folder" in err
 

@@ -3,6 +3,7 @@ import io
 import json
 import os
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -41,9 +42,10 @@ def test_a_folder_is_read_in_natural_order_without_hidden_and_other_files(digitp
     for name in [*reversed(names), ".hidden.png"]:
         picture("7").save(tmp_path / "in" / name)
     (tmp_path / "in/notes.txt").write_text("not a picture")
-    (tmp_path / "in/B/loop").symlink_to(tmp_path / "in")
+    if sys.platform != "win32":  # where a link needs an administrator, and a junction has its test
+        (tmp_path / "in/B/loop").symlink_to(tmp_path / "in")
     status, output, _ = digitpad("read", "in")
-    assert (status, output) == (0, "".join(f"in/{name}\t7\n" for name in names))
+    assert (status, output) == (0, "".join(f"{Path('in', name)}\t7\n" for name in names))
 
 
 def test_json_has_a_line_for_each_input_with_the_documented_keys(digitpad):
@@ -71,13 +73,14 @@ def test_single_reads_each_input_as_one_digit(digitpad):
 
 
 def test_csv_keeps_names_and_numbers_as_a_spreadsheet_should_show_them(digitpad):
-    texts = {"=1+1.png": "27", 'a, "b".png': "007", "c.png": "0", "d.png": "2.5\n3"}
+    quoted = "a, b.png" if sys.platform == "win32" else 'a, "b".png'
+    texts = {"=1+1.png": "27", quoted: "007", "c.png": "0", "d.png": "2.5\n3"}
     for name, text in texts.items():
         picture(text).save(name)
     rows = table(digitpad("read", "--csv", *texts, "gone.png")[1])
     assert [(row["source"], row["text"], row["verdict"], row["error"]) for row in rows] == [
         ("'=1+1.png", "27", "sure", ""),
-        ('a, "b".png', "'007", "sure", ""),
+        (quoted, "'007", "sure", ""),
         ("c.png", "0", "sure", ""),
         ("d.png", "'2.5\n3", "sure", ""),
         ("gone.png", "", "", "No such file or directory"),
