@@ -89,7 +89,9 @@ def handwriting(window):
     guide.start.click()
     for _ in range(30):
         warp = np.eye(2) + random.normal(0, 0.07, (2, 2))
-        driver.draw(window, placed([np.array(s) @ warp for s in hand[guide.digit]], 20, 5, 0.9))
+        driver.draw(
+            window, placed([np.array(s) @ warp for s in hand[guide.minute.label]], 20, 5, 0.9)
+        )
         guide.next.click()
         driver.idle(window)
     show(window, hand[7])

@@ -2,8 +2,9 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
-from itertools import islice
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import groupby, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,19 +12,26 @@ import numpy as np
 
 from digitpad.base.devices import GPUS, check_device
 from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr_later
+from digitpad.base.progress import run_through
 from digitpad.ink.failures import Failure
 from digitpad.ink.framing import Frames
 from digitpad.ink.glyph import Glyph
 from digitpad.ink.inputs import Input, as_input, open_files
+from digitpad.ink.lone import lone_glyph
 from digitpad.ink.numbers import Splitter
+from digitpad.ink.pictures import Page
 from digitpad.ink.strokes import as_strokes
+from digitpad.ink.symbols import is_one_symbol
 from digitpad.model import forward
+from digitpad.model.checkpoint_kind import is_checkpoint
+from digitpad.model.class_names import Names
 from digitpad.model.frames import as_frames
 from digitpad.model.modelfile import Model
 from digitpad.model.verdicts import judge
 from digitpad.paper.batching import Found, batches
 from digitpad.paper.reading import Digit, Reading
-from digitpad.store.library import Library
+from digitpad.store.library import BUILT_IN, Library
 
 if TYPE_CHECKING:  # sheets and forms are loaded when they are used, which spares a lone digit
     from digitpad.paper.forms.form import Form
@@ -32,18 +40,22 @@ if TYPE_CHECKING:  # sheets and forms are loaded when they are used, which spare
 
 type Paths = Iterable[str | Path] | str | Path
 
+READ_BY_BUILT_IN = tr_later("the built-in model read this page, since yours has other classes")
+
 
 class Recognizer:
     """Reads digits with one model. It never changes, so threads may share it.
 
-    `model` is a library ID or name, or a model file's path; by default, the active model.
+    `model` is a library ID or name, or the path of a model file or of a PyTorch checkpoint; by
+    default, the active model. One of other classes than digits takes each drawing or picture as one
+    symbol, and leaves pages to the built-in model.
     It reads in NumPy on the CPU, which for a digit beats any GPU, unless `device` names a GPU.
     """
 
     def __init__(self, model: Model | str | Path | None = None, device: str = "auto") -> None:
         check_device(device)
         if not isinstance(model, Model):
-            model = Library().load_or_active(model, partial(warnings.warn, stacklevel=3))
+            model = open_model(model, Library(), partial(warnings.warn, stacklevel=3))
         self.model, self.on_gpu = model, device in GPUS
         self.device, self.device_name = "cpu", "CPU"
         self._logits: Callable[..., forward.Floats] = partial(forward.logits, model)
@@ -54,6 +66,27 @@ class Recognizer:
             chosen = choose_device(device)
             self.device, self.device_name = device, describe_device(chosen)
             self._logits = TorchLogits(model, chosen)
+
+    @property
+    def labels(self) -> Names:
+        """The name of each class, in the order of the probabilities."""
+        return self.model.card.labels
+
+    def for_pages(self) -> Recognizer:
+        """The one that reads pages: this, unless its classes are not the digits."""
+        return self if self.model.card.reads_digits else self._built_in
+
+    @cached_property
+    def _built_in(self) -> Recognizer:
+        return Recognizer(BUILT_IN, self.device)
+
+    def is_page(self, item: object) -> bool:
+        """Whether an input is a picture that may hold more than one character."""
+        if not isinstance(item, Page):
+            return False
+        if self.model.card.reads_digits:
+            return not lone_glyph(item, self.score)
+        return not is_one_symbol(item, self.score)
 
     def read(self, source: Any, *, single: bool = False) -> Reading:
         """Read one drawing or picture. With `single`, all its ink is taken as one digit.
@@ -97,7 +130,7 @@ class Recognizer:
         """`read_files`, giving each page as rows of values, or as the fields of a `form`."""
         from digitpad.paper.sheets.scanning import read_sheets
 
-        return read_sheets(_several(paths), self.read, _loaded(form), on_note)
+        return read_sheets(_several(paths), self.for_pages().read, _loaded(form), on_note)
 
     def export(
         self,
@@ -123,12 +156,27 @@ class Recognizer:
         """With a field for each number that is written on the first page."""
         from digitpad.paper.sheets.scanning import form_of_files
 
-        return form_of_files(_several(paths), self.read)
+        return form_of_files(_several(paths), self.for_pages().read)
 
     def number_reader(self) -> NumberReader:
         return NumberReader(self)
 
     def _read_inputs(
+        self, inputs: Iterable[Input | Failure], single: bool
+    ) -> Iterator[Reading | Failure]:
+        if self.model.card.reads_digits:
+            yield from self._read_batches(inputs, single)
+            return
+        for are_pages, run in groupby(inputs, lambda item: not single and self.is_page(item)):
+            if not are_pages:
+                yield from self._read_batches(run, single=True)
+                continue
+            for result in self.for_pages()._read_batches(run, single=False):
+                if isinstance(result, Reading):
+                    result = replace(result, notes=[*result.notes, READ_BY_BUILT_IN])
+                yield result
+
+    def _read_batches(
         self, inputs: Iterable[Input | Failure], single: bool
     ) -> Iterator[Reading | Failure]:
         for batch in batches(inputs, self.score, single=single):
@@ -146,8 +194,13 @@ class Recognizer:
             return []
         frames = np.stack([glyph.frame for glyph in glyphs])
         probabilities = self.score(frames, normalized=normalized)
-        verdicts = judge(frames, probabilities, self.model.card.recipe)
-        return list(map(Digit.of, probabilities.tolist(), verdicts, glyphs, strict=True))
+        card = self.model.card
+        if not card.reads_digits:  # a flat 一 is no minus, and 川 is not three digits
+            glyphs = [replace(g, sign="", is_stray=False, is_several=False) for g in glyphs]
+        answers = zip(
+            probabilities.tolist(), judge(frames, probabilities, card), glyphs, strict=True
+        )
+        return [Digit.of(*answer, card.class_names) for answer in answers]
 
     def probabilities(self, frames: Any) -> forward.Floats:
         """The calibrated softmax [n, classes] of frames [n, 28, 28], framed as MNIST's are.
@@ -160,6 +213,17 @@ class Recognizer:
         """`probabilities` for frames that need no checking. A lesson switches `normalized` off."""
         logits = self._logits(frames, normalized=normalized)
         return forward.softmax(logits / self.model.card.temperature)
+
+
+def open_model(
+    wanted: str | Path | None, library: Library, notify: Callable[[str], object]
+) -> Model:
+    """By its ID, its name or its file, or else the active one. `notify` hears of any guess."""
+    if wanted is None or not is_checkpoint(Path(wanted)):
+        return library.load_or_active(wanted, notify)
+    from digitpad.training.checkpoints import open_checkpoint
+
+    return run_through(open_checkpoint(Path(wanted)), notify)
 
 
 def _several[T](items: Iterable[T] | str | Path) -> Iterable[T | str | Path]:
@@ -180,6 +244,6 @@ class NumberReader:
         self._splitter = Splitter(recognizer.score)
 
     def read(self, strokes: Iterable[Any]) -> Reading:
-        """The same as `Recognizer.read(strokes)`."""
+        """For digits, the same as `Recognizer.read(strokes)`. Other symbols are split too."""
         [glyphs] = self._splitter.split([as_strokes(strokes)])
         return Reading.of("drawing", self._recognizer.classify(glyphs))

@@ -59,6 +59,7 @@ from digitpad_gui.state.samples import SamplesState
 from digitpad_gui.state.sheets import OpenSheets
 from digitpad_gui.state.storage import Storage
 from digitpad_gui.state.timeline import Timeline
+from digitpad_gui.state.training_data import TrainingData
 from digitpad_gui.widgets.lazy import LazyWidget
 
 
@@ -73,6 +74,7 @@ class Parts:
     model: ModelInUse
     shown: ShownModel
     library: LibraryState
+    data: TrainingData
     reading: ReadingState
     sheets: OpenSheets
     draft: FormDraft
@@ -130,10 +132,15 @@ def build() -> Parts:
     reading = ReadingState(ink, shown)
     library = LibraryState(storage.library, model, tasks)
     samples = SamplesState(storage, model, tasks)
+    data = TrainingData(samples, tasks)
+    samples.chosen.connect(data.follow_set)
+    library.said.connect(notices.say)
     library.troubled.connect(notices.complain)
     library.look()
     if model.card.personal:  # it may hold a sample that was deleted before the last exit
-        samples.read().finished.connect(lambda saved: notices.say(saved.status.message))
+        samples.read().finished.connect(
+            lambda saved: notices.say(saved.status.message if saved.status else "")
+        )
     for pad in ink.pads.values():
         pad.filled.connect(lambda: notices.say("The pad is full. Clear it to draw on."))
 
@@ -206,12 +213,13 @@ def build() -> Parts:
     )
     model_bar = ModelBar(library, model, trainer, model_actions)
     run_bar = RunBar(trainer, run_menu.actions)
-    training = TrainingPanel(trainer, tasks, notices, choices)
+    training = TrainingPanel(trainer, data, tasks, notices, choices)
     training.comparison_requested.connect(partial(window.show_tab, Tab.COMPARE))
     run_menu.load_recipe.triggered.connect(lambda: training.load_recipe(model.card))
     training.form.opened.connect(partial(saver.protect, training))
     training.view_requested.connect(partial(window.show_tab, Tab.TRAINING))
     model_menu.train_requested.connect(training.train_or_stop)
+    teacher.train_requested.connect(training.train_on_set)
 
     # The other tabs, each built when it is first shown
     def make_explain() -> QWidget:
@@ -220,7 +228,7 @@ def build() -> Parts:
         return panel
 
     def make_evaluate() -> QWidget:
-        panel = EvaluatePanel(settled, samples, tasks)
+        panel = EvaluatePanel(settled, samples, data, saver, tasks)
         panel.opened.connect(partial(saver.protect, panel))
         panel.picked.connect(ink.show_frame)
         panel.picked.connect(lambda: explain())
@@ -238,7 +246,7 @@ def build() -> Parts:
         guide.said.connect(notices.say)
         gallery = SamplesView(samples, teacher, importer, saver)
         gallery.picked.connect(ink.show_frame)
-        return HandwritingPanel(guide, gallery, model_menu.forget)
+        return HandwritingPanel(guide, gallery, samples, model_menu.forget)
 
     def make_sheets() -> QWidget:
         actions = _sheet_actions(file_menu, edit_menu, view_menu, sheet_menu, help_menu)
@@ -261,6 +269,7 @@ def build() -> Parts:
         model,
         shown,
         library,
+        data,
         reading,
         sheets,
         draft,

@@ -1,5 +1,6 @@
 """What long work tells whoever is watching. Each report is also a place to stop."""
 
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 
 
@@ -21,3 +22,16 @@ class Note:
 
 Report = Progress | Note
 PREPARING = Progress(0, 0)
+
+
+def run_through[Result](
+    work: Generator[Report, None, Result], on_note: Callable[[str], object]
+) -> Result:
+    """The result of work that nobody watches."""
+    while True:
+        try:
+            report = next(work)
+        except StopIteration as end:
+            return end.value
+        if isinstance(report, Note):
+            on_note(report.text)

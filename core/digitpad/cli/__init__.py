@@ -25,6 +25,7 @@ from digitpad.cli import (
     launcher,
     models,
     read,
+    sets,
     teach,
     train,
 )
@@ -46,7 +47,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         epilog=tr("The window is `digitpad-gui`."),
     )
     commands = parser.add_subparsers(title=tr("commands"), metavar="COMMAND", required=True)
-    for module in (train, read, form, evaluate, teach, forget, models, compare, export, launcher):
+    uses = train, read, form, evaluate, teach, forget
+    for module in (*uses, models, sets, compare, export, launcher):
         module.add_command(commands)
     parser.set_defaults(library=Library(), store=SampleStore(complain))
     options = parser.parse_args(arguments)

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace, _SubParsersAction
 from digitpad.base.devices import DEVICES
 from digitpad.base.language import tr
 from digitpad.model.modelfile import Model
-from digitpad.recognizer import Recognizer
+from digitpad.recognizer import Recognizer, open_model
 
 type Commands = _SubParsersAction[ArgumentParser]
 DONE, FAILED, WRONG_USAGE, INTERRUPTED = 0, 1, 2, 130
@@ -37,7 +37,7 @@ def add_model_option(parser: ArgumentParser) -> None:
 
 
 def chosen_model(options: Namespace) -> Model:
-    return options.library.load_or_active(options.model, complain)
+    return open_model(options.model, options.library, complain)
 
 
 def chosen_recognizer(options: Namespace) -> Recognizer:

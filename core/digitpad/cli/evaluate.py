@@ -2,9 +2,13 @@
 
 import json
 from argparse import Namespace
+from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 
+from digitpad.base.columns import padded, width
+from digitpad.base.errors import SettingError
+from digitpad.base.language import tr, trc
 from digitpad.base.progress import Note
 from digitpad.cli.common import (
     Commands,
@@ -13,35 +17,52 @@ from digitpad.cli.common import (
     chosen_recognizer,
     printable,
 )
+from digitpad.cli.data_options import add_data_options, data_help, required_data
 from digitpad.cli.watch import Watcher
-from digitpad.data.datasets import mnist_test_set
-from digitpad.data.own_data import load_test_set
-from digitpad.explain.evaluation import Evaluation, evaluate
+from digitpad.data.labels import Unlabelled
+from digitpad.data.own_data import examples_for, load_test_set
+from digitpad.explain.evaluation import Evaluation, answers_csv, evaluate
+
+WIDEST_MATRIX = 16  # classes; with more, each row names its commonest mistakes instead
+NAMED_MISTAKES = 3
 
 
 def add_command(commands: Commands) -> None:
     parser = commands.add_parser(
         "eval",
-        help="score a model on labelled digits",
-        description="Print a model's accuracy, confusion matrix, verdicts and calibration.",
+        help=tr("score a model on labelled examples"),
+        description=tr(
+            "Print a model's accuracy, confusion matrix, verdicts and calibration. For pictures "
+            "without labels, such as Kaggle's test.csv, print its answers as ImageId,Label."
+        ),
     )
+    summary = tr("{kinds} (default: MNIST's test set, or your samples)", kinds=data_help())
+    parser.add_argument("path", type=Path, nargs="?", metavar="PATH", help=summary)
     parser.add_argument(
-        "path",
-        type=Path,
-        nargs="?",
-        metavar="PATH",
-        help="a labelled ink file, a folder per label or IDX files (default: MNIST's test set)",
+        "--json", action="store_true", help=tr("print the figures as one JSON line")
     )
-    parser.add_argument("--json", action="store_true", help="print the figures as one JSON line")
     add_model_option(parser)
     add_device_option(parser)
+    add_data_options(parser)
     parser.set_defaults(run=run)
 
 
 def run(options: Namespace) -> int:
-    watcher = Watcher()
-    examples = watcher.follow(load_test_set(options.path)) if options.path else mnist_test_set()
-    evaluation = evaluate(chosen_recognizer(options), examples)
+    watcher, source = Watcher(), required_data(options, options.path)
+    recognizer = chosen_recognizer(options)
+    card = recognizer.model.card
+    if source:
+        examples = watcher.follow(load_test_set(source, card.class_names))
+    elif not (examples := examples_for(card, options.store)):
+        raise SettingError(tr("the model's classes are not digits; give a PATH to score it on"))
+    if isinstance(examples, Unlabelled):
+        if options.json:
+            raise SettingError(
+                tr("its pictures have no labels, so there are no figures for --json")
+            )
+        print(answers_csv(recognizer, examples).replace("\r\n", "\n"), end="")
+        return watcher.status
+    evaluation = evaluate(recognizer, examples)
     if evaluation.caveat:
         watcher.show(Note(evaluation.caveat))
     print(_as_json(evaluation) if options.json else "\n".join(_report(evaluation)))
@@ -56,6 +77,7 @@ def _as_json(evaluation: Evaluation) -> str:
             "count": len(evaluation.examples),
             "learned": None if evaluation.learned is None else int(evaluation.learned.sum()),
             "accuracy": evaluation.accuracy,
+            **({"labels": names} if (names := evaluation.card.class_names) else {}),
             "per_digit_accuracy": evaluation.per_digit_accuracy,
             "confusion": evaluation.confusion.tolist(),
             "verdicts": {
@@ -72,24 +94,54 @@ def _percent(share: float | None) -> str:
 
 
 def _report(evaluation: Evaluation) -> list[str]:
-    total, classes = len(evaluation.examples), len(evaluation.confusion)
+    total, right = len(evaluation.examples), int(evaluation.right.sum())
     lines = [
-        f"Tested on {printable(evaluation.examples.name)}",
-        f"Accuracy: {100 * evaluation.accuracy:.2f} % ({evaluation.right.sum():,} of {total:,})",
+        tr("Tested on {name}", name=printable(tr(evaluation.examples.name))),
+        tr(
+            "Accuracy: {percent:.2f} % ({right:,} of {total:,})",
+            percent=100 * evaluation.accuracy,
+            right=right,
+            total=total,
+        ),
         "",
-        "Digit  Accuracy  Read as" + "".join(f"{digit:7d}" for digit in range(classes)),
+        *_confusion(evaluation),
+        "",
+        _headings((tr("Verdict"), -11), (tr("Share"), 10), (trc("correct", "Right"), 10)),
     ]
-    for digit, accuracy in enumerate(evaluation.per_digit_accuracy):
-        counts = "".join(f"{count or '.':>7}" for count in evaluation.confusion[digit].tolist())
-        lines.append(f"{digit:5d}  {_percent(accuracy)}{'':9}{counts}")
-    lines += ["", "Verdict         Share     Right"]
     for verdict, (count, right) in evaluation.verdicts.items():
         accuracy = right / count if count else None
         lines.append(f"{verdict:<11}  {_percent(count / total)}  {_percent(accuracy)}")
-    lines += ["", "Confidence    Count      Mean     Right"]
+    means = (tr("Count"), 9), (tr("Mean"), 10), (trc("correct", "Right"), 10)
+    lines += ["", _headings((tr("Confidence"), -10), *means)]
     for bin_ in evaluation.bins:
         span = f"{100 * bin_.low:3.0f}-{100 * bin_.high:3.0f} %"
         lines.append(
             f"{span} {bin_.count:9d}  {_percent(bin_.confidence)}  {_percent(bin_.accuracy)}"
         )
-    return [*lines, f"Expected calibration error: {100 * evaluation.calibration_error:.2f} %"]
+    error = 100 * evaluation.calibration_error
+    return [*lines, tr("Expected calibration error: {percent:.2f} %", percent=error)]
+
+
+def _headings(*columns: tuple[str, int]) -> str:
+    """A negative width sets its text to the left."""
+    return "".join(padded(text, abs(room), right=room > 0) for text, room in columns)
+
+
+def _confusion(evaluation: Evaluation) -> list[str]:
+    names = [printable(name) for name in evaluation.card.labels]
+    first, rooms = max(5, *map(width, names)), [max(7, width(name) + 2) for name in names]
+    kind = tr("Digit") if evaluation.card.reads_digits else tr("Class")
+    is_matrix = len(names) <= WIDEST_MATRIX
+    heads = zip(names, rooms, strict=True) if is_matrix else ()
+    lines = [_headings((kind, first), (tr("Accuracy"), 10), (tr("Read as"), 9), *heads)]
+    for label, accuracy in enumerate(evaluation.per_digit_accuracy):
+        counts = evaluation.confusion[label].tolist()
+        if is_matrix:
+            cells = (f"{count or '.':>{room}}" for count, room in zip(counts, rooms, strict=True))
+            answers = " " * 9 + "".join(cells)
+        else:
+            wrong = Counter({name: n for name, n in zip(names, counts, strict=True) if n})
+            del wrong[names[label]]
+            answers = "".join(f"  {name} ×{n}" for name, n in wrong.most_common(NAMED_MISTAKES))
+        lines.append(f"{padded(names[label], first, right=True)}  {_percent(accuracy)}{answers}")
+    return lines

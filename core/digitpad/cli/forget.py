@@ -11,22 +11,25 @@ from digitpad.store.personal import forget, holders, unchecked
 def add_command(commands: Commands) -> None:
     parser = commands.add_parser(
         "forget",
-        help="erase your handwriting",
-        description="Erase your saved samples and the models that teaching made of them, and list "
-        "the other models that learned from samples. On a terminal it asks first.",
+        help=tr("erase your handwriting"),
+        description=tr(
+            "Erase your saved samples, those of your own classes too, and the models that teaching "
+            "made of them, and list the other models that learned from samples. On a terminal it "
+            "asks first."
+        ),
     )
-    parser.add_argument("--delete-models", action="store_true", help="delete those others too")
+    parser.add_argument("--delete-models", action="store_true", help=tr("delete those others too"))
     parser.add_argument(
         "--delete-unchecked",
         action="store_true",
-        help="delete the models that cannot be checked, such as damaged ones",
+        help=tr("delete the models that cannot be checked, such as damaged ones"),
     )
     parser.add_argument(
         "--delete-piles",
         action="store_true",
         help=tr("delete your piles of pages, with their pictures and all that you typed"),
     )
-    parser.add_argument("--yes", action="store_true", help="do not ask")
+    parser.add_argument("--yes", action="store_true", help=tr("do not ask"))
     parser.set_defaults(run=run)
 
 
@@ -38,31 +41,36 @@ def run(options: Namespace) -> int:
     others = [entry for entry in holders(library, store) if not entry.is_personal]
     unknown = unchecked(library)
     if others:
-        print("These models learned from samples, and teaching does not replace them:")
+        print(tr("These models learned from samples, and teaching does not replace them:"))
         for entry in others:
             print(printable(f"  {entry.id:<9}{entry.name}"))
     if unknown:
-        print("These models could not be checked:")
+        print(tr("These models could not be checked:"))
         for entry in unknown:
             print(printable(f"  {entry.id:<9}{entry.name}: {entry.problem}"))
     delete_others, delete_unknown = options.delete_models, options.delete_unchecked
     if sys.stdin.isatty() and not options.yes:
-        if not _agrees("Erase all your samples? This cannot be undone."):
-            complain("nothing was erased")
+        if not _agrees(tr("Erase all your samples? This cannot be undone.")):
+            complain(tr("nothing was erased"))
             return FAILED
         if others and not delete_others:
-            delete_others = _agrees("Delete the models that learned from them too?")
+            delete_others = _agrees(tr("Delete the models that learned from them too?"))
         if unknown and not delete_unknown:
-            delete_unknown = _agrees("Delete the models that could not be checked?")
+            delete_unknown = _agrees(tr("Delete the models that could not be checked?"))
         if pile_count and not delete_piles:
             delete_piles = _agrees(tr("Delete your piles of pages too, with all that you typed?"))
     unwanted = (others if delete_others else []) + (unknown if delete_unknown else [])
     forgotten = forget(library, store, [entry.id for entry in unwanted])
     print(printable(forgotten.message))
     if forgotten.kept:
-        print("`digitpad forget --delete-models` deletes what learned from it.", file=sys.stderr)
+        print(
+            tr("`digitpad forget --delete-models` deletes what learned from it."), file=sys.stderr
+        )
     if forgotten.unchecked:
-        print("`digitpad forget --delete-unchecked` deletes what was not checked.", file=sys.stderr)
+        print(
+            tr("`digitpad forget --delete-unchecked` deletes what was not checked."),
+            file=sys.stderr,
+        )
     if delete_piles:
         causes = piles.delete_all()
         print(trn("Deleted {count} pile.", "Deleted {count:,} piles.", pile_count - len(causes)))

@@ -7,6 +7,7 @@ from digitpad.base.errors import SettingError
 from digitpad.base.language import tr, tr_later
 from digitpad.base.threads import share_cores_politely
 from digitpad.cli.common import Commands, add_device_option, complain
+from digitpad.cli.data_options import add_data_options, data_help, required_data
 from digitpad.cli.watch import Watcher
 from digitpad.model.recipe import OPTIONS, Recipe
 from digitpad.training.events import DivergedError
@@ -38,13 +39,13 @@ def add_command(commands: Commands) -> None:
     for option in OPTIONS.values():
         add(option.flag, metavar=option.values.metavar, help=tr(option.help))
     add("--augment", action=BooleanOptionalAction, help=tr("switch the augmentation on or off"))
-    summary = tr("an ink file, a folder per label, or IDX files")
-    add("--data", type=Path, metavar="PATH", help=summary)
+    add("--data", type=Path, metavar="PATH", help=data_help())
     for each in (SYNTHETIC, SAMPLES):
         summary = tr('switch off "{label}" ({help})', label=tr(each.label), help=tr(each.help))
         add(each.flag, action="store_true", help=summary)
     add("--out", type=Path, metavar="FILE", help=tr("write the model here, and not to the library"))
     add_device_option(parser)
+    add_data_options(parser, with_set=True)
     parser.set_defaults(run=run)
 
 
@@ -94,7 +95,7 @@ def _train(recipe: Recipe, options: Namespace, watcher: Watcher) -> None:
             recipe,
             library=options.library,
             store=options.store,
-            data=options.data,
+            data=required_data(options, options.data),
             device=options.device,
             use_samples=not options.no_samples,
             out=options.out,

@@ -12,7 +12,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from digitpad.base.errors import DigitpadError, file_errors
+from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr, tr_later
+from digitpad.ink.failures import input_errors
 from digitpad.ink.framing import SIZE, Frames
 from digitpad.model.card import MNIST_TEST_SET
 from digitpad.model.class_names import DIGIT_NAMES, Names
@@ -21,7 +23,9 @@ from digitpad.store.samples import NO_STROKES, Sample
 from digitpad_assets import MNIST
 
 NOT_A_DIGIT = CLASSES  # the label of a generated letter or doodle; the network has no such output
-MAX_EXAMPLES = 2_000_000
+MAX_EXAMPLES, MAX_BYTES = 2_000_000, 2_000_000_000  # EMNIST, the largest named set, has 814,255
+MIN_SIDE, MAX_SIDE = 8, 512  # pixels, of pictures that come as arrays
+YOUR_SAMPLES = tr_later("your samples")
 _IDX_OF_BYTES = b"\0\0\x08"
 
 
@@ -35,7 +39,7 @@ class Examples:
 
     @classmethod
     def of(
-        cls, samples: Iterable[Sample], name: str = "your samples", class_names: Names = ()
+        cls, samples: Iterable[Sample], name: str = YOUR_SAMPLES, class_names: Names = ()
     ) -> Examples:
         listed = list(samples)
         return cls(
@@ -94,45 +98,57 @@ class Dataset:
 
 
 def mnist_test_set() -> Examples:
-    files = MNIST / "t10k-images-idx3-ubyte", MNIST / "t10k-labels-idx1-ubyte"
-    return read_idx_pair(*files, name=MNIST_TEST_SET)
+    return _mnist_part("t10k", MNIST_TEST_SET)
 
 
 def load_mnist() -> Dataset:
-    files = MNIST / "train-images-idx3-ubyte", MNIST / "train-labels-idx1-ubyte"
-    return Dataset(read_idx_pair(*files, name="MNIST"), mnist_test_set(), is_mnist=True)
+    return Dataset(_mnist_part("train", "MNIST"), mnist_test_set(), is_mnist=True)
 
 
-def read_idx_pair(images: Path, labels: Path, name: str) -> Examples:
-    examples = Examples(
-        _read_idx(images, (SIZE, SIZE)), _read_idx(labels, ()).astype(np.int64), name
-    )
-    if len(examples.frames) != len(examples):
-        raise DigitpadError(
-            f"{images} has {len(examples.frames):,} images "
-            f"but {labels} has {len(examples):,} labels"
-        )
-    if (top := examples.labels.max(initial=0)) >= CLASSES:
-        raise DigitpadError(f"{labels}: the label {top} is outside 0 to 9")
-    return examples
+def _mnist_part(prefix: str, name: str) -> Examples:
+    frames = read_idx(MNIST / f"{prefix}-images-idx3-ubyte", 3)
+    labels = read_idx(MNIST / f"{prefix}-labels-idx1-ubyte", 1)
+    return Examples(frames, labels.astype(np.int64), name)
 
 
-def _read_idx(path: Path, item_shape: tuple[int, ...]) -> NDArray[np.uint8]:
-    dimensions = 1 + len(item_shape)
+def read_idx(path: Path, dimensions: int) -> NDArray[np.uint8]:
     opener = gzip.open if path.suffix.lower() == ".gz" else open
-    try:
-        with file_errors(path), opener(path, "rb") as file:
-            if file.read(4) != _IDX_OF_BYTES + bytes([dimensions]):
-                raise DigitpadError(f"{path}: not an IDX file of bytes in {dimensions} dimensions")
-            count, *shape = struct.unpack(f">{dimensions}I", file.read(4 * dimensions))
-            if tuple(shape) != item_shape:
-                raise DigitpadError(f"{path}: its images are {shape[1]}x{shape[0]}, not 28x28")
-            if count > MAX_EXAMPLES:
-                raise DigitpadError(f"{path}: {count:,} examples; the limit is {MAX_EXAMPLES:,}")
-            values = np.empty(count * math.prod(shape), np.uint8)
-            if file.readinto(values.data) < values.size:
-                raise EOFError
-            file.read(1)  # gzip compares its checksum on reaching the end
-            return values.reshape(count, *shape)
-    except (EOFError, struct.error, zlib.error) as error:
-        raise DigitpadError(f"{path}: the file is damaged or cut short") from error
+    with input_errors(path):
+        try:
+            with opener(path, "rb") as file:
+                if file.read(4) != _IDX_OF_BYTES + bytes([dimensions]):
+                    raise DigitpadError(
+                        tr("not an IDX file of bytes in {count} dimensions", count=dimensions)
+                    )
+                shape = struct.unpack(f">{dimensions}I", file.read(4 * dimensions))
+                check_size(*shape)
+                values = np.empty(math.prod(shape), np.uint8)
+                # Reading on also makes gzip compare its checksum.
+                if file.readinto(values.data) < values.size or file.read(1):
+                    raise EOFError
+                return values.reshape(shape)
+        except (EOFError, struct.error, zlib.error) as error:
+            raise DigitpadError(tr("the file is damaged or cut short")) from error
+
+
+def check_size(count: int, height: int = 1, width: int = 1) -> None:
+    """Refuse a set past the limits, before the work of reading it."""
+    if count > MAX_EXAMPLES:
+        raise DigitpadError(
+            tr("it has more than {limit:,} examples, the limit", limit=MAX_EXAMPLES)
+        )
+    if max(height, width) > MAX_SIDE:
+        raise DigitpadError(
+            tr(
+                "its images are {width}x{height}; the limit is {limit} pixels a side",
+                width=width,
+                height=height,
+                limit=MAX_SIDE,
+            )
+        )
+    check_bytes(count * height * width)
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise DigitpadError(tr("it is over {limit} GB, the limit", limit=MAX_BYTES // 10**9))

@@ -1,11 +1,15 @@
 """Finds MNIST-style IDX files in a folder, under the names that downloads give them."""
 
 import re
+from collections.abc import Generator
 from pathlib import Path
 
 from digitpad.base.errors import DigitpadError
-from digitpad.data.datasets import Examples, read_idx_pair
-from digitpad.model.frames import as_frames
+from digitpad.base.language import tr
+from digitpad.base.progress import Progress
+from digitpad.data.datasets import Examples, read_idx
+from digitpad.data.labels import labelled
+from digitpad.data.pixel_arrays import frames_of
 
 _PLACES = ("", "*/", "*/raw/")  # torchvision keeps them in NAME/raw/
 _IMAGES = re.compile(r"[^.].*images[-._]idx3[-._]ubyte(\.gz)?", re.IGNORECASE)
@@ -25,25 +29,41 @@ def find_idx_parts(folder: Path) -> dict[str, Path]:
         first = parts.setdefault("test" if _TEST.search(file.name) else "train", file)
         # The same file is often there twice: gzipped, or in a folder of its own name.
         if _identity(first) != _identity(file):
-            raise DigitpadError(f"{folder}: it holds several sets, {first} and {file}; choose one")
+            raise DigitpadError(
+                tr(
+                    "{folder}: it holds several sets, {first} and {second}; choose one",
+                    folder=folder,
+                    first=first,
+                    second=file,
+                )
+            )
     return parts
 
 
-def read_idx_part(images: Path, name: str) -> Examples:
+def is_idx_file(path: Path) -> bool:
+    return "idx3" in path.name.lower()
+
+
+def read_idx_part(images: Path) -> Generator[Progress, None, Examples]:
     """An image file, with the labels that lie beside it."""
     folder, key = _identity(images)
     wanted = key.replace("images-idx3", "labels-idx1")
     candidates = (file for place in _PLACES[:2] for file in sorted(folder.glob(f"{place}*")))
-    labels = next((f for f in candidates if _identity(f) == (folder, wanted) and f.is_file()), None)
-    if labels is None:
-        raise DigitpadError(f"{images}: its labels, {wanted}, are not beside it")
-    examples = read_idx_pair(images, labels, name)
-    if not examples:
-        raise DigitpadError(f"{images}: it holds no images")
-    frames = as_frames(examples.frames)  # some sets are dark on light
-    if key.startswith("emnist"):  # EMNIST stores its images column by column
-        frames = frames.transpose(0, 2, 1).copy()
-    return Examples(frames, examples.labels, name)
+    file = next((f for f in candidates if _identity(f) == (folder, wanted) and f.is_file()), None)
+    if file is None:
+        raise DigitpadError(tr("its labels, {name}, are not beside it", name=wanted))
+    pictures, labels = read_idx(images, 3), read_idx(file, 1)
+    if len(pictures) != len(labels):
+        raise DigitpadError(
+            tr(
+                "it has {images:,} images but {file} has {labels:,} labels",
+                images=len(pictures),
+                file=file,
+                labels=len(labels),
+            )
+        )
+    frames = yield from frames_of(pictures, is_emnist=key.startswith("emnist"))
+    return labelled(frames, labels.tolist())
 
 
 def _identity(file: Path) -> tuple[Path, str]:

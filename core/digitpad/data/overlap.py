@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from digitpad.base.language import tr
 from digitpad.base.progress import Note
 from digitpad.data.datasets import Dataset, Examples, load_mnist
 from digitpad.model.card import MNIST_TEST_SET, Card, Learned
@@ -31,7 +32,12 @@ def without_test_digits(
 ) -> Generator[Note, None, list[Sample]]:
     tested = among(Examples.of(samples), test)
     if tested.any():
-        yield Note(f"Left out, for being in the test set: {tested.sum():,} of your samples.")
+        yield Note(
+            tr(
+                "Left out, for being in the test set: {count:,} of your samples.",
+                count=tested.sum(),
+            )
+        )
     return [sample for sample, is_tested in zip(samples, tested, strict=True) if not is_tested]
 
 

@@ -1,4 +1,4 @@
-"""The user's own labelled data: an ink file, a folder per label, or MNIST-style IDX files."""
+"""The user's own data, made ready to train on, to score a model on, or to keep as samples."""
 
 from collections.abc import Generator
 from dataclasses import replace
@@ -6,48 +6,71 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
-from digitpad.base.errors import DigitpadError, file_errors
-from digitpad.base.progress import PREPARING, Note, Report
-from digitpad.data.datasets import Dataset, Examples, join
-from digitpad.data.idx_folder import find_idx_parts, read_idx_part
-from digitpad.data.labelled import read_labelled, visible_entries
+from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr, trn
+from digitpad.base.progress import Note, Report
+from digitpad.data.datasets import Dataset, Examples, mnist_test_set
+from digitpad.data.labels import (
+    Unlabelled,
+    for_model,
+    relabelled,
+    renamed,
+    shared_names,
+    show_digits,
+)
 from digitpad.data.overlap import among, first_copies
-from digitpad.ink.inkfile import is_ink_file
+from digitpad.data.sources import BOTH, DataSource, read_parts
+from digitpad.ink.failures import input_errors
+from digitpad.model.card import Card
 from digitpad.model.checksums import frame_checksums
-from digitpad.model.recipe import CLASSES
-from digitpad.store.samples import Sample
+from digitpad.model.class_names import MIN_CLASSES, Names, are_digits, listing
+from digitpad.store.samples import Sample, SampleStore
 
-MIN_PER_DIGIT = 5  # four to learn from and one to test on
+MIN_PER_DIGIT = 5  # four to learn from and one to test on; `teach` makes more of fewer
+MIN_PER_CLASS = 2  # one of each
 HELD_OUT_SHARE = 0.2
-NAMED_ENTRIES = 5  # in a note, which must stay one line
 NAMING = 1000  # of each part's frames, this many decide the name that a model knows a set by
+# These are stored on cards, so they stay in English.
 _HELD_OUT, _TEST_PART = f"a held-out {HELD_OUT_SHARE:.0%} of {{}}", "{}'s test part"
-_PARTS = {
-    "train": ("train", "training", "trainingset"),
-    "test": ("test", "testing", "testset", "val", "valid", "validation"),
-}
+
+type Source = DataSource | Path | str
 
 
-def load_dataset(path: Path) -> Generator[Report, None, Dataset]:
+def load_dataset(given: Source) -> Generator[Report, None, Dataset]:
     """A set to train on, tested on its own test part or else on a held-out share."""
-    parts = yield from _parts(path)
-    if "train" not in parts:
-        raise DigitpadError(f"{path}: it has a test part but no training part")
-    train = yield from _examples(parts["train"], _name(path))
-    distinct = train.take(first_copies(train))
-    _check_counts(path, np.bincount(distinct.labels, minlength=CLASSES))
-    if "test" in parts:
-        test = yield from _examples(parts["test"], _TEST_PART.format(_name(path)))
-    else:
-        test = replace(_held_out(distinct), name=_HELD_OUT.format(_name(path)))
-    tested = among(train, test)  # copies too, or the test would be of memory
-    if tested.all():
-        raise DigitpadError(f"{path}: its test part is the same as its training part")
-    if copies := tested.sum() - (0 if "test" in parts else len(test)):
-        yield Note(f"Left out of training, for being in the test set too: {copies:,} digits.")
-    return Dataset(train.take(~tested), test, has_test_part="test" in parts)
+    source = DataSource.of(given)
+    with input_errors(source):
+        parts = yield from read_parts(source, BOTH)
+        if "train" not in parts:
+            raise DigitpadError(tr("it has a test part but no training part"))
+        found = [_labelled(parts["train"])]
+        if isinstance(tested_on := parts.get("test"), Examples):
+            found.append(tested_on)
+        elif tested_on:
+            yield Note(tr("Its test part has no labels, so some of the rest is held out instead."))
+        train, *tests = yield from _with_classes(found, source)
+        train = replace(train, name=source.title)
+        distinct = train.take(first_copies(train))
+        _check_counts(distinct, has_test_part=bool(tests))
+        if tests:
+            test = replace(tests[0], name=_TEST_PART.format(source.title))
+        else:
+            test = replace(_held_out(distinct), name=_HELD_OUT.format(source.title))
+        if not test:
+            raise DigitpadError(tr("its test part has none of these classes"))
+        tested = among(train, test)  # copies too, or the test would be of memory
+        if tested.all():
+            raise DigitpadError(tr("its test part is the same as its training part"))
+    if copies := int(tested.sum()) - (0 if tests else len(test)):
+        yield Note(
+            trn(
+                "Left out of training, for being in the test set too: {count} example.",
+                "Left out of training, for being in the test set too: {count:,} examples.",
+                copies,
+            )
+        )
+    return Dataset(train.take(~tested), test, has_test_part=bool(tests))
 
 
 def anonymous(dataset: Dataset) -> Dataset:
@@ -55,88 +78,123 @@ def anonymous(dataset: Dataset) -> Dataset:
     checksums = frame_checksums(chain(dataset.train.frames[:NAMING], dataset.test.frames[:NAMING]))
     name = f"data set {int(checksums.sum()) % 16**4:04x}"
     test_name = (_TEST_PART if dataset.has_test_part else _HELD_OUT).format(name)
-    return Dataset(replace(dataset.train, name=name), replace(dataset.test, name=test_name))
+    train, test = replace(dataset.train, name=name), replace(dataset.test, name=test_name)
+    return replace(dataset, train=train, test=test)
 
 
-def load_test_set(path: Path) -> Generator[Report, None, Examples]:
-    """A set to score: its test part if it has one, and otherwise all of it."""
-    parts = yield from _parts(path)
-    if "test" in parts:
-        return (yield from _examples(parts["test"], _TEST_PART.format(_name(path))))
-    return (yield from _examples(parts["train"], _name(path)))
+def load_test_set(
+    given: Source, class_names: Names = ()
+) -> Generator[Report, None, Examples | Unlabelled]:
+    """A set for a model of these classes to answer: its test part, or else all of it."""
+    source = DataSource.of(given)
+    with input_errors(source):
+        [(part, found)] = (yield from read_parts(source, ("test",))).items()
+        if isinstance(found, Examples):
+            found = yield from for_model(_as_named([found], source)[0], class_names)
+    return replace(found, name=_TEST_PART.format(source.title) if part == "test" else source.title)
 
 
-def load_samples(path: Path) -> Generator[Report, None, list[Sample]]:
-    """A set to keep as the user's samples: its training part if it has one, or else all of it."""
-    parts = yield from _parts(path)
-    if len(parts) > 1:
-        yield Note(f"{path}: its test part is left out, so that it stays a test.")
-    part = parts.get("train") or parts["test"]
-    if _is_idx(part):
-        examples = read_idx_part(part, "")
-        return list(map(Sample, examples.labels.tolist(), examples.frames, strict=False))
-    samples: list[Sample] = []
-    for chunk in read_labelled(part):
-        if isinstance(chunk, list):
-            samples += chunk
-        yield chunk if isinstance(chunk, Note) else PREPARING
-    return samples
+def load_examples(given: Source) -> Generator[Report, None, Examples]:
+    """A set's training part, or else all of it. Its classes are the labels that it has."""
+    source = DataSource.of(given)
+    with input_errors(source):
+        [found] = (yield from read_parts(source, ("train",))).values()
+        return replace(_as_named([_labelled(found)], source)[0], name=source.title)
 
 
-def _check_counts(path: Path, counts: NDArray[np.intp]) -> None:
-    if missing := ", ".join(map(str, np.flatnonzero(counts == 0))):
-        raise DigitpadError(f"{path}: every digit is needed, and it has no example of {missing}")
-    if counts.min() < MIN_PER_DIGIT:
+def load_samples(given: Source, class_names: Names = ()) -> Generator[Report, None, list[Sample]]:
+    """`load_examples`, as samples for a model of these classes."""
+    examples = yield from load_examples(given)
+    with input_errors(DataSource.of(given)):
+        return (yield from for_model(examples, class_names)).samples()
+
+
+def examples_for(card: Card, store: SampleStore) -> Examples:
+    """What is at hand to show a model: MNIST's test set, or the samples of its classes, if any."""
+    if card.reads_digits:
+        return mnist_test_set()
+    return Examples.of(store.of(card.class_names).all(), class_names=card.class_names)
+
+
+def _labelled(part: Examples | Unlabelled) -> Examples:
+    if isinstance(part, Unlabelled):
         raise DigitpadError(
-            f"{path}: too small to learn from: each digit needs {MIN_PER_DIGIT} different examples,"
-            f" and {counts.argmin()} has {counts.min()}. `digitpad teach` works with just a few"
+            tr("its pictures have no labels to learn from; evaluating it gives their answers")
         )
+    return part
+
+
+def _as_named(parts: list[Examples], source: DataSource) -> list[Examples]:
+    return renamed(parts, source.classes) if source.classes else parts
+
+
+def _with_classes(
+    parts: list[Examples], source: DataSource
+) -> Generator[Note, None, list[Examples]]:
+    """The parts as digits, or with the same classes of their own."""
+    if source.drawn:
+        return parts
+    before, parts = sum(map(len, parts)), _as_named(parts, source)
+    if left_out := before - sum(map(len, parts)):
+        yield Note(tr("Left out, for being of other classes: {count:,}.", count=left_out))
+    names = source.classes or shared_names(parts)
+    if source.classes == () and not are_digits(names):
+        raise DigitpadError(
+            tr("its labels are {labels}, which are no digits", labels=listing(names))
+        )
+    if are_digits(names) and (source.classes == () or source.named or show_digits(parts[0])):
+        names = ()
+    elif are_digits(names):
+        yield Note(
+            tr(
+                "Its pictures do not look like digits, so its labels are taken as classes of their "
+                "own. You can name those, or say “digits”, under Classes or with --classes."
+            )
+        )
+    return [relabelled(part, names) for part in parts]
+
+
+def _check_counts(distinct: Examples, has_test_part: bool) -> None:
+    counts = dict(zip(distinct.label_names, distinct.counts.tolist(), strict=True))
+    if not distinct.class_names:  # a set may well have only some of the digits
+        counts = {digit: count for digit, count in counts.items() if count}
+    if len(counts) < MIN_CLASSES:
+        raise DigitpadError(
+            tr(
+                "every label is {label!r}; at least two classes are needed",
+                label=next(iter(counts)),
+            )
+        )
+    rarest = min(counts, key=counts.__getitem__)
+    least = 1 if has_test_part else MIN_PER_CLASS if distinct.class_names else MIN_PER_DIGIT
+    if counts[rarest] >= least:
+        return
+    if distinct.class_names:
+        raise DigitpadError(
+            trn(
+                "too small to learn from: each class needs an example, and {name!r} has none",
+                "too small to learn from: each class needs {count} different examples, "
+                "and {name!r} has {has}",
+                least,
+                name=rarest,
+                has=counts[rarest],
+            )
+        )
+    raise DigitpadError(
+        tr(
+            "too small to learn from: each digit needs {least} different examples, "
+            "and {digit} has {has}. `digitpad teach` works with just a few",
+            least=least,
+            digit=rarest,
+            has=counts[rarest],
+        )
+    )
 
 
 def _held_out(examples: Examples) -> Examples:
     held_out = np.zeros(len(examples), bool)
     rng = np.random.default_rng(0)  # the same share for every seed, so that runs can be compared
-    for digit in range(CLASSES):
-        rows = np.flatnonzero(examples.labels == digit)
-        held_out[rng.choice(rows, round(len(rows) * HELD_OUT_SHARE), replace=False)] = True
+    for label in np.flatnonzero(examples.counts):
+        rows = np.flatnonzero(examples.labels == label)
+        held_out[rng.choice(rows, max(round(len(rows) * HELD_OUT_SHARE), 1), replace=False)] = True
     return examples.take(held_out)
-
-
-def _is_idx(path: Path) -> bool:
-    return path.is_file() and "idx3" in path.name.lower() and not is_ink_file(path)
-
-
-def _name(path: Path) -> str:
-    return path.resolve().name.encode(errors="replace").decode()
-
-
-def _parts(path: Path) -> Generator[Report, None, dict[str, Path]]:
-    """Where the "train" and "test" examples are: IDX image files, ink files or folders."""
-    with file_errors(path):
-        path.stat()
-    if not path.is_dir():
-        return {"train": path}
-    if idx_parts := find_idx_parts(path):
-        return idx_parts
-    entries = visible_entries(path)
-    named = {
-        part: entry
-        for entry in reversed(entries)
-        for part, names in _PARTS.items()
-        if entry.stem.lower() in names and (entry.is_dir() or is_ink_file(entry))
-    }
-    if named and (others := [entry.name for entry in entries if entry not in named.values()]):
-        listed = ", ".join(others[:NAMED_ENTRIES]) + ", ..." * (len(others) > NAMED_ENTRIES)
-        yield Note(f"{path}: left out {len(others):,} beside its parts: {listed}", is_warning=True)
-    return named or {"train": path}
-
-
-def _examples(path: Path, name: str) -> Generator[Report, None, Examples]:
-    if _is_idx(path):
-        return read_idx_part(path, name)
-    parts = []
-    for chunk in read_labelled(path):
-        if isinstance(chunk, list):
-            parts.append(Examples.of(chunk))
-        yield chunk if isinstance(chunk, Note) else PREPARING
-    return join(parts, name)

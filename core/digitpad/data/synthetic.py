@@ -55,12 +55,17 @@ def synthesize(digits: int, non_digits: int, rng: Generator) -> Iterator[Example
         ):
             for size in _chunks(int(count), CHUNK):
                 yield _framed(_write(style, size, rng), label, rng)
-    for size in _chunks(scribbles, CHUNK // 4):
-        yield _framed(_scribble(size, rng), NOT_A_DIGIT, rng)
+    yield from scribble(scribbles, NOT_A_DIGIT, rng)
     digit_styles = [skeleton for skeleton in skeletons if skeleton.label != NOT_A_DIGIT]
     for size in _chunks(pairs, CHUNK // 16):
         left, right = (digit_styles[i] for i in rng.integers(len(digit_styles), size=2))
         yield _framed(_side_by_side(left, right, size, rng), NOT_A_DIGIT, rng)
+
+
+def scribble(count: int, label: int, rng: Generator) -> Iterator[Examples]:
+    """That many random tangles."""
+    for size in _chunks(count, CHUNK // 4):
+        yield _framed(_scribble(size, rng), label, rng)
 
 
 def rewrite(strokes: Strokes, label: int, count: int, rng: Generator) -> Examples:

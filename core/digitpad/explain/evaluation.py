@@ -1,4 +1,4 @@
-"""Scoring a model on labelled digits."""
+"""Scoring a model on labelled examples, and answering unlabelled ones."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,10 +6,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from digitpad.base.language import joined_sentences, tr
 from digitpad.data.datasets import Examples
+from digitpad.data.labels import Unlabelled
 from digitpad.data.overlap import already_learned
-from digitpad.model.recipe import Recipe
+from digitpad.model.card import Card
 from digitpad.model.verdicts import Verdict, judge
+from digitpad.paper.spreadsheet import csv_line
 from digitpad.recognizer import Recognizer
 
 CALIBRATION_BINS = 15
@@ -30,22 +33,33 @@ class Bin:
 class Evaluation:
     examples: Examples
     probabilities: NDArray[np.float32]  # [n, classes]
-    recipe: Recipe  # of the model that gave them
+    card: Card  # of the model that gave them
     learned: NDArray[np.bool_] | None = None  # [n]: which of them it learned from, if that is known
 
     @property
     def caveat(self) -> str:
         """Why the accuracy is no test of the model, if it is not."""
+        is_digits = self.card.reads_digits
+        if self.learned is None and is_digits:
+            return tr("The model may have learned from these digits, which would flatter it.")
         if self.learned is None:
-            return "The model may have learned from these digits, which would flatter it."
+            return tr("The model may have learned from these examples, which would flatter it.")
         if not self.learned.any():
             return ""
-        others = self.right[~self.learned]
+        others, count = self.right[~self.learned], self.learned.sum()
+        if not len(others) and is_digits:
+            return tr("The model learned from all of these digits, so this is no test of it.")
         if not len(others):
-            return "The model learned from all of these digits, so this is no test of it."
-        return (
-            f"The model learned from {self.learned.sum():,} of these digits, which flatters it. "
-            f"Of the other {len(others):,} it reads {100 * others.mean():.2f} % right."
+            return tr("The model learned from all of these examples, so this is no test of it.")
+        return joined_sentences(
+            tr("The model learned from {count:,} of these digits, which flatters it.", count=count)
+            if is_digits
+            else tr("The model learned from {count:,} of these, which flatters it.", count=count),
+            tr(
+                "Of the other {count:,} it reads {percent:.2f} % right.",
+                count=len(others),
+                percent=100 * others.mean(),
+            ),
         )
 
     @cached_property
@@ -101,8 +115,18 @@ class Evaluation:
     @cached_property
     def verdicts(self) -> dict[Verdict, tuple[int, int]]:
         """For each verdict, how often it was given and how often its top class was right."""
-        given = np.array(judge(self.examples.frames, self.probabilities, self.recipe))
+        given = np.array(judge(self.examples.frames, self.probabilities, self.card))
         return {v: (int((given == v).sum()), int(self.right[given == v].sum())) for v in Verdict}
+
+    def most_confused(self, count: int) -> list[int]:
+        """That many classes, in their order, taken pair by pair from the commonest mistakes."""
+        wrong = self.confusion * ~np.eye(len(self.confusion), dtype=bool)
+        cells = np.argsort(-wrong, axis=None, kind="stable")[: np.count_nonzero(wrong)]
+        ranked = [
+            *np.column_stack(np.divmod(cells, len(wrong))).ravel().tolist(),
+            *range(len(wrong)),
+        ]
+        return sorted(list(dict.fromkeys(ranked))[:count])
 
     def mistakes(self) -> NDArray[np.intp]:
         """The indices of the wrong answers, most confident first."""
@@ -120,4 +144,11 @@ class Evaluation:
 def evaluate(recognizer: Recognizer, examples: Examples) -> Evaluation:
     card = recognizer.model.card
     probabilities = recognizer.score(examples.frames)
-    return Evaluation(examples, probabilities, card.recipe, already_learned(card, examples))
+    return Evaluation(examples, probabilities, card, already_learned(card, examples))
+
+
+def answers_csv(recognizer: Recognizer, pictures: Unlabelled) -> str:
+    """The two columns that Kaggle asks for."""
+    answers, names = recognizer.score(pictures.frames).argmax(axis=1), recognizer.labels
+    rows = zip(map(str, pictures.ids), (names[answer] for answer in answers), strict=True)
+    return "".join(map(csv_line, [("ImageId", "Label"), *rows]))

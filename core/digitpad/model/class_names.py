@@ -59,6 +59,11 @@ def parse_names(text: str) -> Names:
     return checked_names(part for part in parts if part.strip())
 
 
+def parse_classes(text: str) -> Names:
+    """`parse_names`, or none for the word "digits"."""
+    return () if text.strip().lower() == "digits" else parse_names(text)
+
+
 def in_order(names: Iterable[str]) -> Names:
     """Letters and numbers are sorted. Others stay as they come, for 一 二 三 sorts as 一 三 二."""
     listed = list(names)

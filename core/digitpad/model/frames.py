@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr
 from digitpad.ink.framing import MEAN, SIZE, STD, Frames
 from digitpad.ink.inputs import as_array
 
@@ -49,7 +50,7 @@ def as_frames(given: Any) -> Frames:
 
 def _to_bytes(values: NDArray[np.float32]) -> Frames:
     if not np.isfinite(values).all():
-        raise DigitpadError("a pixel is NaN or infinite")
+        raise DigitpadError(tr("a pixel is NaN or infinite"))
     # A framed digit leaves the border to the paper, and its ink is what differs from that most.
     paper = np.median(values[:, _BORDER], axis=1)
     low, high = values.min(axis=(1, 2)), values.max(axis=(1, 2))
@@ -85,7 +86,9 @@ def _check_paper(ink: NDArray[np.float32], count: int) -> None:
     beyond = (-ink - noise[:, None, None]).clip(0).sum(axis=(1, 2))
     if (beyond > MAX_BEYOND_PAPER * ink.clip(0).sum(axis=(1, 2))).sum() > count / 2:
         raise DigitpadError(
-            "frames must show ink on even paper, with one scale for all their pixels, such as 0 to "
-            "255 or 0 to 1; these have levels on both sides of the paper's, as if each pixel had "
-            "been standardized by itself"
+            tr(
+                "frames must show ink on even paper, with one scale for all their pixels, such as "
+                "0 to 255 or 0 to 1; these have levels on both sides of the paper's, as if each "
+                "pixel had been standardized by itself"
+            )
         )

@@ -8,6 +8,7 @@ from typing import Any
 from digitpad.base.language import tr, tr_later
 from digitpad.ink.glyph import Glyph
 from digitpad.ink.strokes import Box
+from digitpad.model.class_names import DIGIT_NAMES, Names
 from digitpad.model.verdicts import Verdict
 
 RIVAL = 0.05  # the probability from which a second digit is worth naming
@@ -20,17 +21,32 @@ class Digit:
 
     digit: int  # always the top class, whatever the verdict
     verdict: Verdict
-    probabilities: list[float]  # ten, calibrated
+    probabilities: list[float]  # one for each class, calibrated
     glyph: Glyph
+    class_names: Names = ()  # the model's; none for digits
 
     @classmethod
-    def of(cls, probabilities: list[float], verdict: Verdict, glyph: Glyph) -> Digit:
+    def of(
+        cls, probabilities: list[float], verdict: Verdict, glyph: Glyph, class_names: Names = ()
+    ) -> Digit:
         """Correct the network's verdict by what its frame does not show: size and place."""
         if not glyph.is_digit:
             verdict = Verdict.NOT_A_DIGIT
         elif glyph.is_several and verdict is Verdict.SURE:
             verdict = Verdict.UNSURE
-        return cls(probabilities.index(max(probabilities)), verdict, probabilities, glyph)
+        return cls(
+            probabilities.index(max(probabilities)), verdict, probabilities, glyph, class_names
+        )
+
+    @property
+    def labels(self) -> Names:
+        """What each probability stands for."""
+        return self.class_names or DIGIT_NAMES
+
+    @property
+    def label(self) -> str:
+        """The top class's name."""
+        return self.labels[self.digit]
 
     @property
     def box(self) -> Box:
@@ -38,7 +54,7 @@ class Digit:
 
     @property
     def runner_up(self) -> int:
-        others = (digit for digit in range(10) if digit != self.digit)
+        others = (digit for digit in range(len(self.labels)) if digit != self.digit)
         return max(others, key=self.probabilities.__getitem__)
 
     @property
@@ -49,7 +65,7 @@ class Digit:
     @property
     def character(self) -> str:
         """The digit, its sign if it is a point, a comma or a minus, or else "?"."""
-        return self.glyph.sign or ("?" if self.verdict is Verdict.NOT_A_DIGIT else str(self.digit))
+        return self.glyph.sign or ("?" if self.verdict is Verdict.NOT_A_DIGIT else self.label)
 
     @property
     def summary(self) -> str:
@@ -57,9 +73,10 @@ class Digit:
         if self.glyph.sign:
             return tr(SIGN_NAMES.get(self.glyph.sign, self.glyph.sign))
         if self.verdict is Verdict.NOT_A_DIGIT:
-            return tr("not a digit")
+            return tr("none of these") if self.class_names else tr("not a digit")
         sure = self.verdict is Verdict.SURE
-        return str(self.digit) if sure else tr(" or ").join(map(str, self.candidates)) + "?"
+        names = (self.labels[candidate] for candidate in self.candidates)
+        return self.label if sure else tr(" or ").join(names) + "?"
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,6 +162,7 @@ class Reading:
             "digits": [
                 {
                     "digit": digit.digit,
+                    **({"label": digit.label} if digit.class_names else {}),
                     "verdict": digit.verdict.value,
                     "probabilities": digit.probabilities,
                     "box": list(digit.box),

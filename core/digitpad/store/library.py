@@ -9,7 +9,9 @@ from typing import NamedTuple
 from digitpad.base.destinations import check_destination
 from digitpad.base.errors import DigitpadError
 from digitpad.base.files import home, locked, names_in, patiently, write_atomically
+from digitpad.base.language import joined_names, tr
 from digitpad.model.card import Card
+from digitpad.model.class_names import is_plain_text
 from digitpad.model.format1 import without_data_name
 from digitpad.model.modelfile import MODEL, Model, encode_model, load_model, read_card
 from digitpad.store.settings import DamagedSettingsError, load_settings, update_settings
@@ -41,8 +43,13 @@ class Entry:
     @property
     def name(self) -> str:
         if self.is_built_in:
-            return "Built-in"
-        return self.card.name if self.card else f"{self.path.name} (unreadable)"
+            return tr("Built-in")
+        return self.card.name if self.card else tr("{file} (unreadable)", file=self.path.name)
+
+    @property
+    def names(self) -> set[str]:
+        """What it may be asked for by. A script's "Built-in" works in any language."""
+        return {self.name, "Built-in"} if self.is_built_in else {self.name}
 
     @property
     def made(self) -> str:
@@ -72,7 +79,7 @@ class Library:
         try:
             return self.entries(), active
         except DigitpadError as error:
-            notice = active.notice or f"Your models cannot be listed: {error}"
+            notice = active.notice or tr("Your models cannot be listed: {error}", error=error)
             return [self.entry(BUILT_IN)], active._replace(notice=notice)
 
     def entry(self, model_id: str) -> Entry:
@@ -99,12 +106,20 @@ class Library:
     def find(self, id_or_name: str) -> Entry:
         if self._is_id(id_or_name):
             return self.entry(id_or_name)
-        matches = [entry for entry in self.entries() if entry.name == id_or_name]
+        matches = [entry for entry in self.entries() if id_or_name in entry.names]
         if len(matches) > 1:
-            ids = ", ".join(entry.id for entry in matches)
-            raise DigitpadError(f"several models are called {id_or_name!r}; give one's ID: {ids}")
+            ids = joined_names(entry.id for entry in matches)
+            raise DigitpadError(
+                tr(
+                    "several models are called {name!r}; give one's ID: {ids}",
+                    name=id_or_name,
+                    ids=ids,
+                )
+            )
         if not matches:
-            raise DigitpadError(f"there is no model {id_or_name!r}; `digitpad models` lists them")
+            raise DigitpadError(
+                tr("there is no model {name!r}; `digitpad models` lists them", name=id_or_name)
+            )
         return matches[0]
 
     def load(self, wanted: str | Path) -> Model:
@@ -132,7 +147,10 @@ class Library:
             model_id = self.active_id()
             return Active(model_id, load_model(self._path(model_id)))
         except DigitpadError as error:
-            notice = f"Using the built-in model, because the active one cannot be opened: {error}"
+            notice = tr(
+                "Using the built-in model, because the active one cannot be opened: {error}",
+                error=error,
+            )
             return Active(BUILT_IN, load_model(BUILT_IN_MODEL), notice)
 
     def choose(self, id_or_name: str) -> Model:
@@ -160,14 +178,22 @@ class Library:
         return self.entry(model_id)
 
     def import_file(self, path: Path) -> Entry:
-        """Make a file's model active, and the user's own. It is copied unless it is here."""
-        model = load_model(path)
+        return self.import_model(load_model(path))
+
+    def import_model(self, model: Model) -> Entry:
+        """Make a model active, and the user's own. It is copied unless it is here."""
         twin = self.with_fingerprint(model.fingerprint)
         if twin is None:
             return self.add(model.with_card(personal=False))
         self.keep(twin.id)
         self.choose(twin.id)
         return self.entry(twin.id)
+
+    def replace_imported(self, model_id: str, model: Model) -> Entry:
+        """Put the same weights, with other assumptions, under an imported model's ID and name."""
+        with locked(self.folder):
+            self._write(model_id, model.with_card(name=self.entry(model_id).name))
+        return self.entry(model_id)
 
     def keep(self, model_id: str) -> None:
         """From now on teaching must not replace or delete this model."""
@@ -188,12 +214,14 @@ class Library:
 
     def rename(self, id_or_name: str, name: str) -> None:
         name = " ".join(name.split())
-        if not 0 < len(name) <= MAX_NAME_LENGTH or not _is_plain_text(name):
-            raise DigitpadError(f"a name must be 1 to {MAX_NAME_LENGTH} printable characters")
+        if not 0 < len(name) <= MAX_NAME_LENGTH or not is_plain_text(name):
+            raise DigitpadError(
+                tr("a name must be 1 to {limit} printable characters", limit=MAX_NAME_LENGTH)
+            )
         with locked(self.folder):
-            entry = self._own(id_or_name, "renamed")
+            entry = self._own(id_or_name, tr("the built-in model cannot be renamed"))
             if any(name in (other.name, other.id) for other in self.entries() if other != entry):
-                raise DigitpadError(f"another model is already called {name!r}")
+                raise DigitpadError(tr("another model is already called {name!r}", name=name))
             model = load_model(entry.path)
             card = replace(without_data_name(model.card), name=name, personal=False)
             self._write(entry.id, replace(model, card=card))
@@ -201,7 +229,7 @@ class Library:
     def delete(self, id_or_name: str) -> None:
         """Delete a model. If it was the active one, the built-in model takes over."""
         with locked(self.folder):
-            entry = self._own(id_or_name, "deleted")
+            entry = self._own(id_or_name, tr("the built-in model cannot be deleted"))
             try:
                 was_active = self.active_id() == entry.id
             except DamagedSettingsError:
@@ -229,13 +257,8 @@ class Library:
             return BUILT_IN_MODEL
         return self.folder / f"{Path(model_id).name}{MODEL.suffix}"
 
-    def _own(self, id_or_name: str, action: str) -> Entry:
+    def _own(self, id_or_name: str, refusal: str) -> Entry:
         entry = self.find(id_or_name)
         if entry.is_built_in:
-            raise DigitpadError(f"the built-in model cannot be {action}")
+            raise DigitpadError(refusal)
         return entry
-
-
-def _is_plain_text(name: str) -> bool:
-    # Persian, Hindi and emoji need the two joiners, which Python counts as unprintable.
-    return name.replace("\u200c", "").replace("\u200d", "").isprintable()

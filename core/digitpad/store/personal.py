@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from digitpad.base.language import joined_names, joined_sentences, tr, trn
 from digitpad.model.card import Card
 from digitpad.model.checksums import Checksums, frame_checksums, labelled_checksums, unpack
 from digitpad.model.modelfile import Model, load_model
+from digitpad.store.class_sets import delete_set
 from digitpad.store.library import Entry, Library
 from digitpad.store.samples import Sample, SampleStore
+from digitpad.store.set_folders import set_folders
 
 
 def origin(library: Library, model: Model) -> Model:
@@ -45,13 +48,14 @@ class SampleStatus:
         """What the model holds that the user may think is gone."""
         if not self.removed:
             return ""
-        remedy = (
-            "Only deleting the model removes what it learned."
-            if self.fixed
-            else "Teach the model to bring it up to date."
+        held = trn(
+            "The model still holds {count} sample since deleted or relabelled, or not yours.",
+            "The model still holds {count:,} samples since deleted or relabelled, or not yours.",
+            self.removed,
         )
-        held = _counted(self.removed, "sample")
-        return f"The model still holds {held} since deleted or relabelled, or not yours. {remedy}"
+        if self.fixed:
+            return joined_sentences(held, tr("Only deleting the model removes what it learned."))
+        return joined_sentences(held, tr("Teach the model to bring it up to date."))
 
 
 def sample_status(library: Library, model: Model, samples: Sequence[Sample]) -> SampleStatus:
@@ -88,7 +92,7 @@ def holders(library: Library, store: SampleStore) -> list[Entry]:
 def unchecked(library: Library) -> list[Entry]:
     """The models of which nobody can tell whether they are holders. Each `problem` says why."""
     return [
-        replace(entry, problem=entry.problem or "it does not record what it learned from")
+        replace(entry, problem=entry.problem or tr("it does not record what it learned from"))
         for entry in library.entries()
         if not entry.is_built_in and not (entry.card and (entry.card.samples or entry.card.learned))
     ]
@@ -96,7 +100,8 @@ def unchecked(library: Library) -> list[Entry]:
 
 def _own_frames(store: SampleStore) -> Checksums:
     """Of the samples that are saved, and of those that were erased while a model kept them."""
-    return np.union1d(frame_checksums(sample.frame for sample in store.all()), store.forgotten())
+    frames = (sample.frame for each in store.every() for sample in each.all())
+    return np.union1d(frame_checksums(frames), store.forgotten())
 
 
 def _learned_frames(card: Card) -> Checksums:
@@ -112,18 +117,23 @@ class Forgotten:
 
     @property
     def message(self) -> str:
-        done = f"{_counted(self.samples, 'sample')} erased"
-        done += f", and {_counted(len(self.deleted), 'model')} deleted." if self.deleted else "."
-        sentences = [done if self.unchecked else f"No sample of yours is left: {done}"]
-        if names := ", ".join(f"“{entry.name}”" for entry in self.kept):
-            sentences.append(f"What was learned from your writing is still in {names}.")
-        if files := ", ".join(entry.path.name for entry in self.unchecked):
-            sentences.append(f"{files} could not be checked, and may have learned from it.")
-        return " ".join(sentences)
+        samples = trn("{count} sample", "{count:,} samples", self.samples)
+        models = trn("{count} model", "{count:,} models", len(self.deleted))
+        done = tr("{samples} erased.", samples=samples)
+        if self.deleted:
+            done = tr("{samples} erased, and {models} deleted.", samples=samples, models=models)
+        said = [done if self.unchecked else tr("No sample of yours is left: {done}", done=done)]
+        if names := joined_names(f"“{entry.name}”" for entry in self.kept):
+            said.append(tr("What was learned from your writing is still in {names}.", names=names))
+        if files := joined_names(entry.path.name for entry in self.unchecked):
+            said.append(
+                tr("{files} could not be checked, and may have learned from it.", files=files)
+            )
+        return joined_sentences(*said)
 
 
 def forget(library: Library, store: SampleStore, delete: Collection[str] = ()) -> Forgotten:
-    """Erase the samples, and delete the personal models.
+    """Erase the samples of the digits and of every set, and delete the personal models.
 
     Of the other holders and the unchecked models, it deletes those that `delete` names.
     """
@@ -131,7 +141,9 @@ def forget(library: Library, store: SampleStore, delete: Collection[str] = ()) -
     deleted = [entry for entry in holding if entry.is_personal or entry.id in delete]
     deleted += [entry for entry in unknown if entry.id in delete]
     _keep_track(library, store)  # first, in case what follows is cut short
-    erased = store.erase()
+    erased = sum(each.erase() for each in store.every())
+    for folder in set_folders():
+        delete_set(folder)
     active = library.load_active()
     for entry in deleted:
         library.delete(entry.id)
@@ -153,7 +165,3 @@ def _keep_track(library: Library, store: SampleStore) -> None:
         elif not entry.card.samples:
             needed |= np.isin(own, _learned_frames(entry.card))
     store.set_forgotten(own[needed])
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from digitpad.base.errors import DigitpadError, NewerFormatError, file_errors
 from digitpad.base.files import LOCK_WAIT_SECONDS, exists, write_atomically
+from digitpad.base.language import tr
 from digitpad.store.salvage import PAGE_BYTES, salvage_rows
 
 FORMAT = 1
@@ -28,7 +29,7 @@ _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 class DamagedError(DigitpadError):
     def __init__(self, path: Path) -> None:
-        super().__init__(f"{path} is damaged; open the pile again to recover it")
+        super().__init__(tr("{path} is damaged; open the pile again to recover it", path=path))
 
 
 class Record(NamedTuple):
@@ -105,7 +106,9 @@ class Records:
             # The code's low byte is its kind. An emptied file gives the plain "no such table".
             if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF in _DAMAGE:
                 raise DamagedError(self.path) from error
-            raise DigitpadError(f"cannot use the pile in {self.path}: {error}") from error
+            raise DigitpadError(
+                tr("cannot use the pile in {path}: {error}", path=self.path, error=error)
+            ) from error
 
 
 def _row(key: int, record: Record) -> tuple[int, int, bytes, bytes]:

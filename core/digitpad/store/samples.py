@@ -1,4 +1,4 @@
-"""The user's own labelled digits.
+"""The user's own labelled drawings: of the digits, and of each set of their own classes.
 
 They are rows in SQLite, whose transactions keep them through a kill, a full disk or a second
 window. A sample's ID is the hash of its ink, so adding one twice keeps one, and damage shows.
@@ -19,20 +19,31 @@ import numpy as np
 
 from digitpad.base.destinations import FileKind, write_file
 from digitpad.base.errors import DigitpadError, NewerFormatError, file_errors
-from digitpad.base.files import LOCK_WAIT_SECONDS, exists, home, locked, names_in, write_atomically
+from digitpad.base.files import (
+    LOCK_WAIT_SECONDS,
+    exists,
+    home,
+    locked,
+    names_in,
+    patiently,
+    write_atomically,
+)
+from digitpad.base.language import tr, tr_later
 from digitpad.ink.framing import SIZE, Frames
 from digitpad.ink.glyph import Glyph
 from digitpad.ink.inkfile import INK_SUFFIX, Drawing, encode_ink_file, mentions_strokes
 from digitpad.ink.strokes import Strokes, as_strokes
 from digitpad.model.checksums import Checksums, pack, unpack
+from digitpad.model.class_names import DIGIT_NAMES, Names
 from digitpad.store.salvage import PAGE_BYTES, salvage_rows
+from digitpad.store.set_folders import save_set, saved_sets, set_folder
 
 FORMAT = 1
 NO_STROKES = b"[]"
 SET_ASIDE = "samples.damaged"  # how the name of a file that was set aside begins
 _TABLE = """CREATE TABLE IF NOT EXISTS samples (
     id TEXT PRIMARY KEY,
-    label INTEGER NOT NULL CHECK (label BETWEEN 0 AND 9),
+    label INTEGER NOT NULL CHECK (label BETWEEN 0 AND {last}),
     frame BLOB NOT NULL,
     strokes BLOB NOT NULL
 )"""
@@ -43,7 +54,7 @@ _ADD = (
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
-INK = FileKind("an ink file", INK_SUFFIX, mentions_strokes)
+INK = FileKind(tr_later("an ink file"), INK_SUFFIX, mentions_strokes)
 
 
 class _DamagedError(DigitpadError):
@@ -78,27 +89,42 @@ class SampleStore:
     """Each call is one transaction on a connection of its own, so any thread may make it.
 
     Whichever call finds the file damaged sets it aside, recovers what it can and tells `notify`.
+    With `class_names` it holds that set's samples, and a label is a place among those names.
     """
 
-    def __init__(self, notify: Callable[[str], object] = warnings.warn) -> None:
-        self.path = home() / "samples.sqlite"
+    def __init__(
+        self, notify: Callable[[str], object] = warnings.warn, class_names: Names = ()
+    ) -> None:
+        self.class_names, self.labels = class_names, class_names or DIGIT_NAMES
+        self.path = (set_folder(class_names) if class_names else home()) / "samples.sqlite"
         self._forgotten = home() / "forgotten.checksums"
         self._notify = notify
+        # A row's label is its place among the sorted names, whatever order a model has them in.
+        self._label_of_row = [self.labels.index(name) for name in sorted(self.labels)]
+
+    def of(self, class_names: Names) -> SampleStore:
+        """The samples of these classes, or of the digits."""
+        return SampleStore(self._notify, class_names)
+
+    def every(self) -> list[SampleStore]:
+        """The digits' store, then each set's."""
+        return [self.of(names) for names in ((), *saved_sets(self._notify))]
 
     def all(self) -> list[Sample]:
         return self.read()[0]
 
     def read(self) -> tuple[list[Sample], int]:
         """The samples, oldest first, and how many rows are left out for not matching their ID."""
-        rows = self._recovering(_select) if exists(self.path) else []
+        rows = self._recovering(self._select) if exists(self.path) else []
         return [sample for sample in rows if sample], rows.count(None)
 
     def add(self, samples: Iterable[Sample]) -> None:
         """Keep the samples. One that is already kept takes the new label."""
-        self._write(_ADD, _rows(samples))
+        self._write(_ADD, self._rows(samples))
 
     def relabel(self, ids: Iterable[str], label: int) -> None:
-        self._write("UPDATE samples SET label = ? WHERE id = ?", [(label, i) for i in ids])
+        stored = self._stored(label)
+        self._write("UPDATE samples SET label = ? WHERE id = ?", [(stored, i) for i in ids])
 
     def delete(self, ids: Iterable[str]) -> None:
         self._write("DELETE FROM samples WHERE id = ?", [(i,) for i in ids])
@@ -109,9 +135,9 @@ class SampleStore:
         with locked(self.path.parent):
             if exists(self.path):
                 # A new file, because an old one keeps deleted rows in its unused pages.
-                write_atomically(self.path, _new_file([]))
+                write_atomically(self.path, self._new_file([]))
             for path in self._set_aside():
-                path.unlink()
+                patiently(path.unlink)
         return erased
 
     def forgotten(self) -> Checksums:
@@ -120,7 +146,7 @@ class SampleStore:
             return unpack(self._forgotten.read_bytes() if exists(self._forgotten) else b"")
 
     def set_forgotten(self, checksums: Checksums) -> None:
-        with locked(self.path.parent):
+        with locked(home()):
             if len(checksums):
                 write_atomically(self._forgotten, pack(checksums))
             else:
@@ -134,10 +160,8 @@ class SampleStore:
     def export(self, path: Path) -> int:
         """Write every sample to an ink file, and say how many there were."""
         drawings = [
-            Drawing(
-                "", strokes := sample.strokes, str(sample.label), None if strokes else sample.frame
-            )
-            for sample in self.all()
+            Drawing("", strokes := s.strokes, self.labels[s.label], None if strokes else s.frame)
+            for s in self.all()
         ]
         write_file(path, encode_ink_file(drawings), INK)
         return len(drawings)
@@ -149,11 +173,13 @@ class SampleStore:
                 database.execute("BEGIN IMMEDIATE")
                 database.executemany(statement, rows)
 
+        if self.class_names:
+            save_set(self.class_names)
         # The lock keeps a write from going into a file that is just being replaced.
         with locked(self.path.parent):
             if not exists(self.path):
                 # Whole from its first moment, so that an empty file can only be a damaged one.
-                write_atomically(self.path, _new_file([]))
+                write_atomically(self.path, self._new_file([]))
             self._use_or_recover(write)
 
     def _recovering[T](self, use: Callable[[sqlite3.Connection], T]) -> T:
@@ -179,55 +205,67 @@ class SampleStore:
                 if version > FORMAT:
                     raise NewerFormatError(self.path, version)
                 if not version and database.execute("SELECT 1 FROM sqlite_master").fetchone():
-                    raise DigitpadError(f"{self.path}: not a file of Digitpad samples")
+                    raise DigitpadError(
+                        tr("{path}: not a file of Digitpad samples", path=self.path)
+                    )
                 return use(database)
         except (sqlite3.Error, UnicodeDecodeError) as error:
             # The code's low byte is its kind. An emptied file gives the plain "no such table".
             code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
             kind = _DamagedError if code in _DAMAGE else DigitpadError
-            raise kind(f"cannot use the samples in {self.path}: {error}") from error
+            raise kind(
+                tr("cannot use the samples in {path}: {error}", path=self.path, error=error)
+            ) from error
 
     def _recover(self) -> None:
         content = self.path.read_bytes()
-        samples = [sample for row in salvage_rows(content) if (sample := _checked(*row))]
+        samples = [sample for row in salvage_rows(content) if (sample := self._checked(*row))]
         names = (f"{SET_ASIDE}{f'-{n}' if n > 1 else ''}.sqlite" for n in count(1))
         aside = next(path for name in names if not exists(path := self.path.with_name(name)))
         aside.touch(self.path.stat().st_mode)  # as private as the original
         write_atomically(aside, content)
-        write_atomically(self.path, _new_file(samples))
+        write_atomically(self.path, self._new_file(samples))
         self._notify(
-            f"The file of your samples was damaged; {len({s.id for s in samples}):,} could be "
-            f"recovered. The damaged file is kept as {aside}"
+            tr(
+                "The file of your samples was damaged; {count:,} could be recovered. "
+                "The damaged file is kept as {path}",
+                count=len({s.id for s in samples}),
+                path=aside,
+            )
         )
 
     def _set_aside(self) -> list[Path]:
         folder = self.path.parent
         return [folder / name for name in names_in(folder) if name.startswith(SET_ASIDE)]
 
+    def _stored(self, label: int) -> int:
+        if label not in self._label_of_row:
+            raise DigitpadError(tr("there is no class {label}", label=label))
+        return self._label_of_row.index(label)
 
-def _rows(samples: Iterable[Sample]) -> list[tuple[object, ...]]:
-    return [(s.id, s.label, s.frame.tobytes(), s.strokes_json) for s in samples]
+    def _rows(self, samples: Iterable[Sample]) -> list[tuple[object, ...]]:
+        return [(s.id, self._stored(s.label), s.frame.tobytes(), s.strokes_json) for s in samples]
 
+    def _new_file(self, samples: list[Sample]) -> bytes:
+        with closing(sqlite3.connect(":memory:")) as database:
+            with database:
+                database.execute(f"PRAGMA page_size = {PAGE_BYTES}")
+                database.execute(_TABLE.format(last=len(self.labels) - 1))
+                database.execute(f"PRAGMA user_version = {FORMAT}")
+                database.executemany(_ADD, self._rows(samples))
+            return database.serialize()
 
-def _new_file(samples: list[Sample]) -> bytes:
-    with closing(sqlite3.connect(":memory:")) as database:
-        with database:
-            database.execute(f"PRAGMA page_size = {PAGE_BYTES}")
-            database.execute(_TABLE)
-            database.execute(f"PRAGMA user_version = {FORMAT}")
-            database.executemany(_ADD, _rows(samples))
-        return database.serialize()
+    def _select(self, database: sqlite3.Connection) -> list[Sample | None]:
+        query = "SELECT id, label, frame, strokes FROM samples ORDER BY rowid"
+        return [self._checked(*row) for row in database.execute(query)]
 
-
-def _select(database: sqlite3.Connection) -> list[Sample | None]:
-    query = "SELECT id, label, frame, strokes FROM samples ORDER BY rowid"
-    return [_checked(*row) for row in database.execute(query)]
-
-
-def _checked(stored_id: object, label: object, frame: object, strokes: object) -> Sample | None:
-    if not (isinstance(label, int) and isinstance(frame, bytes) and isinstance(strokes, bytes)):
-        return None
-    if len(frame) != SIZE * SIZE or not 0 <= label <= 9:
-        return None
-    sample = Sample(label, np.frombuffer(frame, np.uint8).reshape(SIZE, SIZE), strokes)
-    return sample if sample.id.encode() == stored_id else None
+    def _checked(
+        self, row_id: object, label: object, frame: object, strokes: object
+    ) -> Sample | None:
+        if not (isinstance(label, int) and isinstance(frame, bytes) and isinstance(strokes, bytes)):
+            return None
+        if len(frame) != SIZE * SIZE or not 0 <= label < len(self.labels):
+            return None
+        pixels = np.frombuffer(frame, np.uint8).reshape(SIZE, SIZE)
+        sample = Sample(self._label_of_row[label], pixels, strokes)
+        return sample if sample.id.encode() == row_id else None

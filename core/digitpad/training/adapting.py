@@ -6,20 +6,24 @@ from dataclasses import replace
 import torch
 
 from digitpad.base.errors import DigitpadError
-from digitpad.data.datasets import Examples, load_mnist
+from digitpad.base.language import tr
+from digitpad.data.datasets import Dataset, Examples, load_mnist
 from digitpad.data.overlap import already_learned, among
-from digitpad.model.card import PERSONAL_NAME
+from digitpad.model.card import PERSONAL_NAME, Card
+from digitpad.model.class_names import listing
 from digitpad.model.modelfile import Model
 from digitpad.model.recipe import Recipe
 from digitpad.store.samples import Sample
-from digitpad.training.device import choose_device, memory_errors
+from digitpad.training.device import memory_errors, training_device
 from digitpad.training.events import Event
 from digitpad.training.loop import train
 from digitpad.training.network import MLP
+from digitpad.training.recalling import recall
 from digitpad.training.scoring import logits_of
 
 # What is replayed beside the samples, so that the model neither forgets nor loses its doubt.
 REPLAYED_MNIST, REPLAYED_SYNTHETIC, REPLAYED_NON_DIGITS = 6000, 3000, 1500
+RECALLED = 3000  # for other classes than digits
 CANDIDATES = 25_000  # of MNIST's digits; those that the parent is least sure of are replayed
 BATCH_SIZE, RATE, MOMENTUM, AUGMENTATION = 250, 0.002, 0.8, 0.7
 
@@ -28,13 +32,21 @@ def adapt(
     parent: Model, samples: list[Sample], device: str = "auto"
 ) -> Generator[Event, None, Model]:
     """A new model that has also learned `samples`. Nothing is saved."""
-    recipe, chosen = _recipe(parent.card.recipe), choose_device(device)
-    mnist = load_mnist()
-    test = _unlearned(mnist.test, parent, samples)
+    recipe, chosen = _recipe(parent.card), (yield from training_device(device))
     with memory_errors():
-        dataset = replace(mnist, train=_replayed(mnist.train, parent, chosen), test=test)
+        if parent.card.reads_digits:
+            mnist = load_mnist()
+            test = _unlearned(mnist.test, parent, samples)
+            dataset = replace(mnist, train=_replayed(mnist.train, parent, chosen), test=test)
+        else:
+            recalled = recall(parent, RECALLED, chosen)
+            dataset = Dataset(recalled, recalled.take(slice(1)))
         model = yield from train(recipe, dataset, chosen, samples=samples, parent=parent)
-    return model.with_card(name=PERSONAL_NAME)
+    if parent.card.reads_digits:
+        return model.with_card(name=PERSONAL_NAME)
+    # What it was tested on is not at hand, so it has no score.
+    name = f"{PERSONAL_NAME}: {listing(parent.card.class_names, 5)}"
+    return model.with_card(name=name, accuracy=0.0, test_set="", epochs=())
 
 
 def _unlearned(test: Examples, parent: Model, samples: list[Sample]) -> Examples:
@@ -43,7 +55,9 @@ def _unlearned(test: Examples, parent: Model, samples: list[Sample]) -> Examples
     if (before := already_learned(parent.card, test)) is not None:
         learned |= before
     if learned.all():
-        raise DigitpadError(f"learning all of {test.name} would leave nothing to test on")
+        raise DigitpadError(
+            tr("learning all of {data} would leave nothing to test on", data=tr(test.name))
+        )
     if not learned.any():
         return test
     return replace(test.take(~learned), name=f"{test.name}, less {learned.sum():,} that it learned")
@@ -56,8 +70,9 @@ def _replayed(digits: Examples, parent: Model, device: torch.device) -> Examples
     return digits.take(confidences.argsort()[:REPLAYED_MNIST])
 
 
-def _recipe(parents: Recipe) -> Recipe:
+def _recipe(card: Card) -> Recipe:
     """One short, gentle epoch, on the kinds of example that the parent learned from."""
+    parents = card.recipe
     return replace(
         parents,
         preset="adapted",
@@ -70,6 +85,6 @@ def _recipe(parents: Recipe) -> Recipe:
         lr=RATE,
         momentum=MOMENTUM,
         augmentation=min(parents.augmentation, AUGMENTATION),
-        synthetic=REPLAYED_SYNTHETIC if parents.synthetic else 0,
+        synthetic=REPLAYED_SYNTHETIC if parents.synthetic and card.reads_digits else 0,
         non_digits=REPLAYED_NON_DIGITS if parents.non_digits else 0,
     )

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from digitpad.base.progress import PREPARING
 from digitpad.data.datasets import Examples, join
 from digitpad.data.overlap import among
-from digitpad.data.synthetic import rewrite, synthesize
+from digitpad.data.synthetic import rewrite, scribble, synthesize
 from digitpad.ink.framing import SIZE, Frames
 from digitpad.model.card import Mix
 from digitpad.model.modelfile import Model
@@ -19,6 +19,7 @@ from digitpad.model.recipe import Recipe
 from digitpad.store.samples import Sample
 from digitpad.training.events import Event
 from digitpad.training.slips import likely_slips
+from digitpad.training.symbols import mix_symbols
 
 HELD_BACK = 1500  # of the data's digits, and as many synthetic ones, kept for calibration
 HELD_BACK_SHARE = 0.1  # at most, of a small set
@@ -51,6 +52,9 @@ def mix_pool(
     """The examples to train on, and those held back to calibrate on, if the recipe does."""
     if recipe.is_classic:
         return Pool(data.frames, data.labels, len(data), Mix(len(data))), None
+    if data.class_names and not parent:
+        mixed, mix, held_back = yield from mix_symbols(recipe, data, samples)
+        return Pool(mixed.frames, mixed.labels, len(mixed) - mix.non_digits, mix), held_back
     rng = np.random.default_rng(recipe.seed)
     order, held_back = rng.permutation(len(data)), None
     if recipe.learns_probabilities and not parent:
@@ -67,7 +71,9 @@ def mix_pool(
     parts = chain(
         (data.take(order[at : at + COPY_CHUNK]) for at in range(0, len(order), COPY_CHUNK)),
         _own_handwriting(samples, copies, rng),
-        synthesize(recipe.synthetic, non_digits, rng),
+        scribble(non_digits, recipe.classes, rng)
+        if data.class_names
+        else synthesize(recipe.synthetic, non_digits, rng),
     )
 
     # Filled in place: joining the parts at the end would need twice the memory.

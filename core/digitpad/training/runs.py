@@ -10,6 +10,8 @@ from digitpad.base.language import joined_sentences, tr, tr_later, trn
 from digitpad.base.progress import PREPARING, Note
 from digitpad.data.datasets import Dataset, Examples, load_mnist
 from digitpad.data.own_data import anonymous, load_dataset
+from digitpad.data.sources import DataSource
+from digitpad.model.class_names import listing
 from digitpad.model.modelfile import MODEL, Model, save_model
 from digitpad.model.recipe import Recipe
 from digitpad.store.library import Library
@@ -21,6 +23,7 @@ from digitpad.training.finishing import finish_diverged, finish_early
 from digitpad.training.loop import train
 from digitpad.training.preparing import Run
 from digitpad.training.presets import describe
+from digitpad.training.symbols import for_classes
 
 
 def train_and_keep(
@@ -28,7 +31,7 @@ def train_and_keep(
     *,
     library: Library,
     store: SampleStore,
-    data: Path | None = None,
+    data: DataSource | Path | None = None,
     device: str = "auto",
     use_samples: bool = True,
     out: Path | None = None,
@@ -38,21 +41,29 @@ def train_and_keep(
     Closing the generator stops the run. Nothing is saved until just before `Finished`.
     """
     chosen_device = yield from training_device(device)
+    source = DataSource.of(data) if data else None
     if out:
-        check_destination(out, MODEL, [data])
+        check_destination(out, MODEL, [source.path if source else None])
     else:
         library.check_writable()
     yield PREPARING
-    dataset = (yield from load_dataset(data)) if data else load_mnist()
+    dataset = (yield from load_dataset(source)) if source else load_mnist()
+    recipe, class_names = for_classes(recipe, dataset.train), dataset.train.class_names
     wanted = use_samples and not recipe.is_classic
-    samples = (yield from saved_samples(store)) if wanted else []
+    samples = (yield from saved_samples(store.of(class_names))) if wanted else []
     yield Note(_plan(recipe, dataset, chosen_device))
     name = describe(recipe)
-    if data:
+    if source and (source.named or source.drawn):
+        name = tr("{recipe} on {data}", recipe=name, data=listing(source.drawn, 5) or source.title)
+    elif source:
         dataset = anonymous(dataset)
         alias = dataset.train.name
-        name = tr("{recipe} on {data}", recipe=name, data=alias)
+        name = tr("{recipe} on {data}", recipe=name, data=listing(class_names, 5) or alias)
         yield Note(tr("So that its name stays private, the model calls it {name}.", name=alias))
+    if class_names:
+        yield Note(
+            tr("Its {count} classes: {names}.", count=len(class_names), names=listing(class_names))
+        )
     with memory_errors():
         model = yield from train(recipe, dataset, chosen_device, samples=samples, name=name)
     if out:

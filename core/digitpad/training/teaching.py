@@ -3,6 +3,7 @@
 from collections.abc import Generator
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr
 from digitpad.base.progress import Note
 from digitpad.store.library import Library
 from digitpad.store.personal import origin, personal_model
@@ -27,22 +28,27 @@ def teach(
     """
     library.check_writable()
     parent = origin(library, library.load(model_id))
+    store = store.of(parent.card.class_names)
     samples = yield from saved_samples(store)
     if not samples and store.read()[1]:
-        raise DigitpadError("none of your saved samples can be read, so the model is left as it is")
+        raise DigitpadError(
+            tr("none of your saved samples can be read, so the model is left as it is")
+        )
     model = (yield from adapt(parent, samples, device)) if samples else None
     # Of the newest alone, or every later correction would bring the same words again.
     if samples and likely_slips(parent, samples)[-1]:
-        label = samples[-1].label
-        notice = (
-            f"The model is sure that your last sample is no {label}, so it counts for little. "
-            f"If it is one, add another {label} like it."
+        notice = tr(
+            "The model is sure that your last sample is no {label}, so it counts for little. "
+            "If it is one, add another {label} like it.",
+            label=parent.card.labels[samples[-1].label],
         )
         yield Note(notice, is_warning=True)
     personal = personal_model(library, parent)
     if personal and store.damaged_since(personal.path):
         library.keep(personal.id)
-        notice = f"“{personal.name}” is kept, since it may hold samples that were lost."
+        notice = tr(
+            "“{name}” is kept, since it may hold samples that were lost.", name=personal.name
+        )
         yield Note(notice, is_warning=True)
         personal = None
     if model:

@@ -5,6 +5,7 @@ from collections.abc import Generator
 import numpy as np
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.language import tr
 from digitpad.base.progress import Note
 from digitpad.data.datasets import Examples
 from digitpad.data.overlap import already_learned, first_copies
@@ -39,7 +40,9 @@ def try_out(
     parent = origin(library, model)
     samples = yield from _unseen(parent, samples, fresh)
     if len(samples) < 2:
-        raise NoTrialError("at least two new samples are needed: one to learn and one to test on")
+        raise NoTrialError(
+            tr("at least two new samples are needed: one to learn and one to test on")
+        )
     examples = Examples.of(samples)
     # Dealt out in the order of their labels, so that every fold gets its share of each digit.
     fold = np.argsort(np.argsort(examples.labels, kind="stable")) % FOLDS
@@ -58,7 +61,14 @@ def _unseen(
     examples = Examples.of(samples)
     seen = np.zeros(len(samples), bool) if fresh else already_learned(parent.card, examples)
     if seen is None:
-        raise NoTrialError("the model does not record its digits, and may have learned from these")
+        raise NoTrialError(
+            tr("the model does not record its digits, and may have learned from these")
+        )
     if seen.any():
-        yield Note(f"The model has learned from {seen.sum():,} of these, so they test nothing.")
+        yield Note(
+            tr(
+                "The model has learned from {count:,} of these, so they test nothing.",
+                count=seen.sum(),
+            )
+        )
     return [samples[index] for index in first_copies(examples) if not seen[index]]

@@ -19,7 +19,6 @@ from digitpad.ink.failures import Failure, InputError
 from digitpad.ink.folders import list_files, passed_over_note
 from digitpad.ink.inkfile import Drawing
 from digitpad.ink.inputs import Input, open_inputs
-from digitpad.ink.lone import lone_glyph
 from digitpad.ink.pictures import Page
 from digitpad.ink.pointing import middle
 from digitpad.paper.sheets.readings import reading_of
@@ -192,7 +191,7 @@ def _read_unless_pile(paths: list[Path], last: LastPage, recognizer: Recognizer)
     ahead, inputs = tee(_opened_files(paths))
     head = [item[0] for item in islice(filter(_is_opened, ahead), 2)]
     del ahead  # it would hold on to every page that `inputs` goes through
-    is_page = any(isinstance(it, Page) and not lone_glyph(it, recognizer.score) for it in head[:1])
+    is_page = any(map(recognizer.is_page, head[:1]))
     if is_page and (len(head) > 1 or _is_stored(paths)):
         return True
     for result in _read_all(inputs, recognizer):

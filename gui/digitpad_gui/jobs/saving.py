@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from digitpad.base.destinations import FileKind, check_destination
+from digitpad.base.language import tr
 from digitpad.ink.folders import list_files
 from digitpad_gui.base.tasks import Tasks
 
@@ -30,4 +31,6 @@ class Saver(QObject):
             check_destination(path, kind, files)
             write(path)
 
-        self._tasks.start(work).finished.connect(lambda: self.said.emit(f"Saved {path}"))
+        self._tasks.start(work).finished.connect(
+            lambda: self.said.emit(tr("Saved {path}", path=path))
+        )

@@ -4,11 +4,12 @@ from collections.abc import Generator, Sequence
 
 from PySide6.QtCore import QObject, Signal
 
+from digitpad.base.language import tr, trn
 from digitpad.base.progress import Note
+from digitpad.model.card import Card
 from digitpad.store.samples import Sample
 from digitpad.training.events import Event, Finished
 from digitpad_gui.base.tasks import Task, Tasks
-from digitpad_gui.base.text import counted
 from digitpad_gui.state.model import ModelInUse
 from digitpad_gui.state.storage import Storage
 
@@ -21,16 +22,22 @@ class Teacher(QObject):
     troubled = Signal(str)
     tried = Signal(object)  # a Trial, or None if it did not finish
     taught = Signal(str, object)  # the ID of the model that is now active, and the Model
+    train_requested = Signal(object)  # the names of a set, which a new model is to learn
 
     def __init__(self, storage: Storage, model: ModelInUse, tasks: Tasks) -> None:
         super().__init__()
         self._storage, self._model, self._tasks = storage, model, tasks
         self.is_guiding = False  # the guided minute is on, and labels each drawing itself
-        self._is_held = self._is_wanted = False
+        self.is_held = self._is_wanted = False
         self._trial: list[Sample] = []
         self._task: Task | None = None
         self._model_id = model.id
         model.changed.connect(self._on_model_changed)
+
+    @property
+    def card(self) -> Card:
+        """Of the model that it teaches."""
+        return self._model.card
 
     @property
     def is_learning(self) -> bool:
@@ -38,11 +45,11 @@ class Teacher(QObject):
 
     @property
     def is_waiting(self) -> bool:
-        return self._is_wanted and self._is_held
+        return self._is_wanted and self.is_held
 
     def hold(self, is_held: bool) -> None:
         """While a run trains: the two would compete for the cores and the active model."""
-        self._is_held = is_held
+        self.is_held = is_held
         self._advance()
 
     def set_guiding(self, is_guiding: bool) -> None:
@@ -66,7 +73,7 @@ class Teacher(QObject):
         return self._task
 
     def _advance(self) -> None:
-        if self._is_wanted and not (self._task or self._is_held):
+        if self._is_wanted and not (self._task or self.is_held):
             self._model_id = self._model.id
             self._task = self._try_out() if self._trial else self._adapt()
             self._task.ended.connect(self._on_ended)
@@ -109,9 +116,14 @@ class Teacher(QObject):
             self.taught.emit(event.model_id, event.model)
             if not self._is_wanted:
                 self.said.emit(
-                    f"“{card.name}” is updated with {counted(card.samples, 'sample')} of yours."
+                    trn(
+                        "“{name}” is updated with {count} sample of yours.",
+                        "“{name}” is updated with {count:,} samples of yours.",
+                        card.samples,
+                        name=card.name,
+                    )
                     if card.personal
-                    else f"No samples are left, so “{card.name}” reads the pad again."
+                    else tr("No samples are left, so “{name}” reads the pad again.", name=card.name)
                 )
 
     def _on_no_trial(self) -> None:
@@ -119,7 +131,9 @@ class Teacher(QObject):
 
     def _on_failure(self, message: str) -> None:
         self._give_up()
-        self.troubled.emit(f"Your samples are safe, but the model could not learn: {message}")
+        self.troubled.emit(
+            tr("Your samples are safe, but the model could not learn: {cause}", cause=message)
+        )
 
     def _on_model_changed(self) -> None:
         # Finishing would take away the model that the user has just chosen.

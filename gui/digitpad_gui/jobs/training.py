@@ -3,13 +3,13 @@
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from digitpad.base.language import tr
 from digitpad.base.progress import PREPARING, Note, Progress
+from digitpad.data.sources import DataSource
 from digitpad.model.card import Card, Ending
 from digitpad.model.recipe import Recipe
 from digitpad.model.reports import EpochReport, LossReport, Point
@@ -44,7 +44,7 @@ class Pace(Enum):
 @dataclass(frozen=True)
 class Plan:
     setup: Setup  # which must be sound
-    data: Path | None = None  # MNIST, if there is none
+    data: DataSource | None = None  # MNIST, if there is none
     rivals: tuple[Setup, ...] = ()  # trained afterwards, as in a sweep
 
     @property

@@ -12,6 +12,7 @@ from digitpad.store.library import BUILT_IN
 from digitpad_assets import EXAMPLE_FORM, EXAMPLE_PILE
 from digitpad_gui.jobs.piles import PileReader
 from digitpad_gui.jobs.saving import Saver
+from digitpad_gui.panels.models.checkpoint import CheckpointDialog
 from digitpad_gui.panels.models.dialogs import (
     ask_to_delete,
     ask_to_export,
@@ -233,6 +234,7 @@ class ModelMenu(QObject):
         )
         self.rename = add_action(menu, tr("&Rename…"), self._rename, "F2")
         self.delete = add_action(menu, tr("&Delete…"), self._delete)
+        self.checkpoint = add_action(menu, tr("&Checkpoint settings…"), self._ask_about_checkpoint)
         self.all_models = add_action(menu, tr("&All models…"), self._show_library, "Ctrl+Shift+M")
         self.forget = add_action(menu, tr("&Forget my writing…"), self.forget_requested.emit)
         menu.addSeparator()
@@ -251,12 +253,18 @@ class ModelMenu(QObject):
         if entry := self._library.entry_in_use:
             ask_to_delete(self._window, self._library, [entry])
 
+    def _ask_about_checkpoint(self) -> None:
+        if entry := self._library.entry_in_use:
+            CheckpointDialog(self._window, self._library, entry).open()
+
     def _show_library(self) -> None:
         LibraryDialog(self._window, self._library).open()
 
     def _enable(self) -> None:
         for action in self.rename, self.delete:
             action.setEnabled(is_own(self._library.entry_in_use))
+        entry = self._library.entry_in_use
+        self.checkpoint.setEnabled(bool(entry and entry.card and entry.card.imported))
 
 
 class HelpMenu:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from digitpad.base.language import tr
 from digitpad.ink.folders import SUFFIXES
 from digitpad.ink.pictures import Page
-from digitpad.model.modelfile import MODEL
+from digitpad.model.checkpoint_kind import MODEL_SUFFIXES, is_model_file
 from digitpad_gui.jobs.pictures import PictureReader
 from digitpad_gui.jobs.piles import PileReader
 from digitpad_gui.state.library import LibraryState
@@ -43,11 +43,11 @@ class Opener:
         choose_folder(self._parent, tr("Open a folder"), lambda path: self.open_paths([path]))
 
     def ask_for_models(self) -> None:
-        filters = file_filters(tr("Digitpad models"), [MODEL.suffix])
+        filters = file_filters(tr("Models and PyTorch checkpoints"), MODEL_SUFFIXES)
         choose_files(self._parent, tr("Open a model"), filters, self._folder, self._open_models)
 
     def open_paths(self, paths: list[Path]) -> None:
-        models = [path for path in paths if path.suffix.lower() == MODEL.suffix]
+        models = [path for path in paths if is_model_file(path)]
         self._open_models(models)
         if others := [path for path in paths if path not in models]:
             self._folder = str(others[0].parent)

@@ -56,11 +56,13 @@ class InkState(QObject):
     changed = Signal()  # the ink is to be read again
     pointed = Signal()  # the same ink, with another digit picked or the pen at rest
     arranged = Signal()  # another mode or picture
+    asked = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.mode = Mode.DIGIT
         self.pads = {Mode.DIGIT: PadStrokes(), Mode.NUMBER: PadStrokes()}
+        self.wanted = ""  # the name of the class that the user is asked to draw, if it is no digit
         self.stored_digit: StoredDigit | None = None
         self.pictures: list[OpenPicture] = []
         self.picture_number = 0
@@ -95,6 +97,11 @@ class InkState(QObject):
     def set_mode(self, mode: Mode) -> None:
         if mode is not self.mode:
             self._arrange(mode)
+
+    def ask_for(self, name: str) -> None:
+        if name != self.wanted:
+            self.wanted = name
+            self.asked.emit()
 
     def move_to_number_pad(self) -> None:
         """Undo, on either pad, brings back what it held."""

@@ -1,6 +1,6 @@
 """The window's view of the library, kept true whoever changes the files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -9,7 +9,11 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from digitpad.base.language import joined_sentences, tr
+from digitpad.base.progress import Report, run_through
 from digitpad.ink.framing import SIZE
+from digitpad.model.assumptions import Assumptions
+from digitpad.model.checkpoint_kind import is_checkpoint
 from digitpad.model.modelfile import Model
 from digitpad.recognizer import Recognizer
 from digitpad.store.library import Entry, Library
@@ -38,6 +42,7 @@ class LibraryState(QObject):
 
     changed = Signal()  # `entries` and `rows` are new
     troubled = Signal(str)  # the active model cannot be used
+    said = Signal(str)  # what was guessed of a checkpoint; any thread may send it
 
     def __init__(self, library: Library, model: ModelInUse, tasks: Tasks) -> None:
         super().__init__()
@@ -82,7 +87,31 @@ class LibraryState(QObject):
 
     def open_file(self, path: Path) -> None:
         """Copy a model into the library, unless it is there already, and make it active."""
-        self._change(lambda: self._library.import_file(path))
+
+        def change() -> None:
+            if not is_checkpoint(path):
+                self._library.import_file(path)
+                return
+            import_torch()
+            from digitpad.training.checkpoints import add_checkpoint
+
+            self._tell(add_checkpoint(path, self._library))
+
+        self._change(change)
+
+    def reconsider(self, model_id: str, given: Assumptions) -> None:
+        def change() -> None:
+            import_torch()
+            from digitpad.training.checkpoints import reconsider
+
+            run_through(reconsider(model_id, self._library, given), self.said.emit)
+
+        self._change(change)
+
+    def _tell(self, adding: Generator[Report, None, Entry]) -> None:
+        notes: list[str] = []
+        run_through(adding, notes.append)
+        self.said.emit(joined_sentences(*notes, tr("Model > Checkpoint settings changes that.")))
 
     def use_device(self, device: str) -> None:
         def change() -> None:

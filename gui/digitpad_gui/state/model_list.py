@@ -6,6 +6,10 @@ from typing import Any
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSortFilterProxyModel, Qt, Signal
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 
+from digitpad.base.language import tr
+from digitpad.model.assumptions import Normalization
+from digitpad.model.card import Card
+from digitpad.model.class_names import listing
 from digitpad.store.library import Entry
 from digitpad.training.presets import describe
 from digitpad_gui.base import fonts
@@ -14,7 +18,6 @@ from digitpad_gui.widgets.figure import RIGHT
 
 ORDER = Qt.ItemDataRole.UserRole  # what a column is sorted by
 NAME, RECIPE, TIME, ACCURACY, MADE, SUMMARY = range(6)
-HEADINGS = ["Model", "Recipe", "Time", "Accuracy", "Made", ""]
 NUMBERS = (TIME, ACCURACY, MADE)
 
 type Index = QModelIndex | QPersistentModelIndex
@@ -26,7 +29,9 @@ class ModelList(QStandardItemModel):
     def __init__(self) -> None:
         super().__init__()
         self._entries: list[Entry] = []
-        self.setHorizontalHeaderLabels(HEADINGS)
+        self.setHorizontalHeaderLabels(
+            [tr("Model"), tr("Recipe"), tr("Time"), tr("Accuracy"), tr("Made"), ""]
+        )
         for column in NUMBERS:
             self.horizontalHeaderItem(column).setTextAlignment(RIGHT)
 
@@ -90,23 +95,44 @@ class TickedModels(QSortFilterProxyModel):
         return True
 
 
+def _story(card: Card) -> str:
+    lines = []
+    if card.test_set:
+        share = percent(card.accuracy)
+        lines.append(tr("{share} right on {data}", share=share, data=tr(card.test_set)))
+    if card.class_names:
+        lines.append(tr("Classes: {names}", names=listing(card.class_names)))
+    if card.imported:
+        lines.append(f"{card.recipe.activation}, {Normalization(card.mean, card.std).code}")
+    return "\n".join(lines)
+
+
 def _items(entry: Entry) -> list[QStandardItem]:
     card, name = entry.card, entry.name
-    story = f"{percent(card.accuracy)} right on {card.test_set}" if card else entry.problem
+    story = _story(card) if card else entry.problem
+    is_scored = bool(card and card.test_set)
     age = 0 if entry.is_built_in else int(entry.id) if entry.id.isdecimal() else 1
     cells: dict[int, tuple[str, object, str]] = {  # the text, what it is sorted by, and its tip
         NAME: (name, name.casefold(), f"{name}\n{story}"),
         MADE: (entry.made, age, ""),
         # The accuracy leads, where a long name cannot push it out of sight.
-        SUMMARY: (f"{percent(card.accuracy)}   {name}" if card else name, "", f"{name}\n{story}"),
+        SUMMARY: (
+            f"{percent(card.accuracy)}   {name}" if card and is_scored else name,
+            "",
+            f"{name}\n{story}",
+        ),
     }
-    if card:
+    if card and card.imported:
+        cells[RECIPE] = tr("imported"), "", _story(card)
+    elif card:
         recipe = describe(card.recipe)
         seconds = f"{card.seconds:,.{1 if card.seconds < 100 else 0}f} s"
         cells[RECIPE] = recipe, recipe, recipe
-        cells[TIME] = seconds, card.seconds, f"Trained on the {card.device}"
-        cells[ACCURACY] = percent(card.accuracy), card.accuracy, f"Tested on {card.test_set}"
-    items = [QStandardItem() for _ in HEADINGS]
+        cells[TIME] = seconds, card.seconds, tr("Trained on the {device}", device=card.device)
+    if card:
+        tested = tr("Tested on {data}", data=tr(card.test_set)) if is_scored else ""
+        cells[ACCURACY] = percent(card.accuracy) if is_scored else "–", card.accuracy, tested
+    items = [QStandardItem() for _ in range(SUMMARY + 1)]
     for column, item in enumerate(items):
         text, order, tip = cells.get(column, ("", "", ""))
         item.setText(text)

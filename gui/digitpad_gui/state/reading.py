@@ -15,7 +15,7 @@ from digitpad.ink.pointing import box_at, middle
 from digitpad.model.verdicts import Verdict
 from digitpad.paper.reading import Digit, Number, Reading
 from digitpad.recognizer import Recognizer
-from digitpad_gui.state.ink import InkState, Mode
+from digitpad_gui.state.ink import InkState, Mode, OpenPicture
 from digitpad_gui.state.model import ModelInUse
 from digitpad_gui.state.pad_strokes import PAD_HEIGHT
 
@@ -41,6 +41,7 @@ class ReadingState(QObject):
         self.switches = Switches()
         self.current = Reading("", [])  # all the ink in view, as read under the switches
         self.selected = 0
+        self.class_names = model.card.class_names
         self._glyphs: list[Glyph] = []  # the same ink, properly framed
         self._numbers = model.recognizer.number_reader()
         self.switched = model.recognizer  # the model, less the neurons that are switched off
@@ -77,7 +78,8 @@ class ReadingState(QObject):
     @property
     def has_several(self) -> bool:
         """Whether the pad for one digit clearly holds more, now that the pen is at rest."""
-        return bool(self.verdict and self.glyph and self.glyph.is_several)
+        is_several = self.verdict and self.glyph and self.glyph.is_several
+        return bool(is_several and not self._ink.wanted)
 
     def as_number(self) -> str:
         """What the pad's ink reads as, digit by digit."""
@@ -99,6 +101,10 @@ class ReadingState(QObject):
             self._ink.point_at(middle(self._glyphs[index].box))
 
     def _follow_model(self) -> None:
+        if self._model.card.class_names != self.class_names:
+            self.class_names = self._model.card.class_names
+            if stored := self._ink.stored_digit:  # its label was one of the other classes
+                self._ink.stored_digit = replace(stored, label=None)
         self._numbers = self._model.recognizer.number_reader()
         before, self._network = self._network, (self._model.id, self._model.card.recipe.sizes)
         silenced = self.switches.silenced if before == self._network else frozenset()
@@ -117,7 +123,7 @@ class ReadingState(QObject):
     def _read_as_it_is(self) -> Reading:
         ink, strokes = self._ink, self._ink.pad.strokes if self._ink.pad else ()
         if ink.picture:
-            return ink.picture.reading
+            return self._of_picture(ink.picture)
         if ink.stored_digit:
             glyphs = [ink.stored_digit.glyph]
         elif not strokes:
@@ -127,6 +133,15 @@ class ReadingState(QObject):
         else:
             glyphs = list(filter(None, whole_glyphs([strokes])))
         return Reading(ink.mode.value, self._model.recognizer.classify(glyphs))
+
+    def _of_picture(self, picture: OpenPicture) -> Reading:
+        """Until it is read again, a picture must not answer in the classes of the model before."""
+        reading, recognizer = picture.reading, self._model.recognizer
+        if any(digit.class_names not in ((), self.class_names) for digit in reading.digits):
+            return Reading.of(
+                reading.source, recognizer.classify([d.glyph for d in reading.digits])
+            )
+        return reading
 
     def _under_switches(self, glyph: Glyph) -> Glyph:
         scale, centre = self.switches.scale, self.switches.centre

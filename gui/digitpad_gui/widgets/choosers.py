@@ -12,7 +12,6 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from digitpad.base.language import tr
-from digitpad.ink.inkfile import INK_SUFFIXES
 
 DELETE_ON_CLOSE = Qt.WidgetAttribute.WA_DeleteOnClose
 
@@ -21,13 +20,6 @@ def file_filters(name: str, suffixes: Iterable[str]) -> str:
     """For a dialog that opens files of one kind, or else any."""
     patterns = " ".join(f"*{suffix}" for suffix in suffixes)
     return f"{name} ({patterns});;{tr('All files')} (*)"
-
-
-def choose_ink_file(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
-    filters = file_filters(tr("Ink files"), INK_SUFFIXES)
-    dialog = _file_dialog(parent, title, QFileDialog.FileMode.ExistingFile, filters)
-    dialog.fileSelected.connect(lambda name: then(Path(name)))
-    dialog.open()
 
 
 def choose_files(

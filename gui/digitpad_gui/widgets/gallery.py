@@ -88,6 +88,10 @@ class Gallery(QListView):
         self._words.setStringList(words)
         self.viewport().update()
 
+    def fitted(self, text: str) -> str:
+        """As much of a line as fits under a frame."""
+        return self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, PICTURE + PADDING)
+
     def selected_rows(self) -> list[int]:
         spans = self.selectionModel().selection().toList()
         return sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})

@@ -92,8 +92,8 @@ def test_a_folder_per_label_skips_strays_and_reports_a_broken_picture(tmp_path, 
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"digits": {**DIGITS, "A": DIGITS[4]}}, r"ink.jsonl:51: the label 'A' is outside 0 to 9"),
-        ({"digits": {d: s for d, s in DIGITS.items() if d not in (3, 8)}}, "no example of 3, 8"),
+        ({"digits": {7: DIGITS[7]}}, "every label is '7'"),
+        ({"digits": {"A": DIGITS[4], "B": DIGITS[8]}, "per_digit": 1}, "'A' has 1"),
         ({"per_digit": 2}, "too small to learn from"),
         ({"per_digit": 0}, "no labelled drawings"),
     ],

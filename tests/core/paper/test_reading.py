@@ -73,11 +73,11 @@ def test_the_built_in_model_is_the_best_preset_and_scores_what_its_card_says(rec
     assert evaluation.calibration_error < 0.01
 
 
-def test_an_evaluation_counts_what_can_be_counted_by_hand():
+def test_an_evaluation_counts_what_can_be_counted_by_hand(recognizer):
     probabilities = np.zeros((4, 10), np.float32)
     probabilities[:, [3, 5]] = [[0.99, 0.01], [0.01, 0.99], [0.45, 0.55], [0.01, 0.99]]
     examples = Examples(mnist_test_set().frames[:4], np.array([3, 5, 3, 3]))
-    evaluation = Evaluation(examples, probabilities, PRESETS["best"])
+    evaluation = Evaluation(examples, probabilities, recognizer.model.card)
     assert evaluation.accuracy == 0.5
     assert (evaluation.confusion[3, 5], evaluation.confusion[5, 3]) == (2, 0)
     assert evaluation.per_digit_accuracy[3:6] == [pytest.approx(1 / 3), None, 1]

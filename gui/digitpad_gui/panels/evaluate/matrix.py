@@ -1,16 +1,22 @@
-"""The confusion matrix, with each digit's accuracy beside it."""
+"""The confusion matrix, with each class's accuracy beside it."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 
+import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
+from digitpad.base.columns import width
+from digitpad.base.language import tr, trc
 from digitpad.explain.evaluation import Evaluation
 from digitpad_gui.base.colours import faded, is_dark
 from digitpad_gui.base.text import percent
 from digitpad_gui.widgets.figure import (
     ARROWS,
     LARGE,
+    LEFT,
     RIGHT,
     SMALL,
     Figure,
@@ -20,11 +26,14 @@ from digitpad_gui.widgets.figure import (
     rows,
 )
 
-SIDE_NAME, DIGITS, SHARES = 18, 20, 58  # widths of the columns around the cells
+SIDE_NAME, SHARES = 18, 58  # widths of the columns around the cells
+MOST_CLASSES = 12  # of more, those that are most often confused are shown
+LETTER, LONGEST_NAME = 7, 11  # the width of a name's column of text, and how many are shown
+LARGEST_CELL = 72
 FAINTEST, DEEPEST = 0.16, 0.8  # the shade of a single mistake, and of the commonest
 TALLEST_CELL = 1.35  # times its width
 
-Cell = tuple[int, int]  # the true digit and the answer
+Cell = tuple[int, int]  # the true class and the answer
 
 
 class ConfusionMatrix(Figure):
@@ -32,19 +41,48 @@ class ConfusionMatrix(Figure):
     chosen = Signal()
 
     def __init__(self) -> None:
-        super().__init__("Confusion matrix", takes_keys=True)
-        self.setToolTip("Click a cell, or move with the arrow keys, to see the digits behind it.")
+        super().__init__(tr("Confusion matrix"), takes_keys=True)
+        self.setToolTip(tr("Click a cell, or move with the arrow keys, to see what is behind it."))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.evaluation: Evaluation | None = None
         self.cell: Cell | None = None
+        self._shown, self._names = [0], [""]  # the classes in view
+
+    def show_evaluation(self, evaluation: Evaluation) -> None:
+        self.evaluation, self._shown = evaluation, evaluation.most_confused(MOST_CLASSES)
+        names = (evaluation.card.labels[label] for label in self._shown)
+        self._names = [_shortened(name) for name in names]
+        self.choose(self.cell if self.cell and set(self.cell) <= set(self._shown) else None)
+
+    def table(self) -> list[list[object]]:
+        if self.evaluation is None:
+            return []
+        names, counts = self.evaluation.card.labels, self.evaluation.confusion.tolist()
+        return [
+            ["true", *names],
+            *([name, *line] for name, line in zip(names, counts, strict=True)),
+        ]
 
     @property
-    def _classes(self) -> int:
-        return len(self.evaluation.confusion) if self.evaluation else 1
+    def _name_room(self) -> float:
+        return 13 + LETTER * max(map(width, self._names))
+
+    @property
+    def _cell_width(self) -> float:
+        room = self.area.width() - SIDE_NAME - self._name_room - SHARES
+        return min(room / len(self._shown), LARGEST_CELL)
+
+    @property
+    def _is_upright(self) -> bool:
+        """Whether the columns' names fit above them, or else are turned."""
+        return self._name_room - 10 <= self._cell_width
 
     def cells(self) -> QRectF:
-        box = self.area.adjusted(SIDE_NAME + DIGITS, 42, -SHARES, 0)
-        box.setHeight(min(box.height(), TALLEST_CELL * box.width()))
+        top = 22 + (20 if self._is_upright else self._name_room)
+        box = self.area.adjusted(SIDE_NAME + self._name_room, top, 0, 0)
+        box.setWidth(self._cell_width * len(self._shown))
+        tallest = min(TALLEST_CELL * box.width(), LARGEST_CELL * len(self._shown))
+        box.setHeight(min(box.height(), tallest))
         return box
 
     def choose(self, cell: Cell | None) -> None:
@@ -55,26 +93,31 @@ class ConfusionMatrix(Figure):
     def draw(self, sketch: Sketch, area: QRectF) -> None:
         if self.evaluation is None:
             return
-        counts, colours, box = self.evaluation.confusion.tolist(), sketch.colours, self.cells()
+        shown, colours, box = self._shown, sketch.colours, self.cells()
+        counts = self.evaluation.confusion[np.ix_(shown, shown)].tolist()
         worst = max(n for row, line in enumerate(counts) for at, n in enumerate(line) if at != row)
-        across, down = columns(box, [0] * self._classes), rows(box, [0] * self._classes)
-        name, heads = rows(QRectF(box.left(), area.top(), box.width(), 40), [0, 0])
+        across, down = columns(box, [0] * len(shown)), rows(box, [0] * len(shown))
+        above = QRectF(box.left(), area.top(), box.width(), box.top() - area.top() - 2)
+        title, heads = rows(above, [20, 0])
         accuracies = QRectF(box.right(), 0, SHARES - 2, 0)
-        sketch.note(name, "Read as")
-        sketch.note(cell(accuracies, heads), "Right", RIGHT)
-        for digit, place in enumerate(across):
-            sketch.write(cell(place, heads), str(digit), bold=True)
-        sketch.save()
-        sketch.translate(area.left() + SIDE_NAME / 2, box.center().y())
-        sketch.rotate(-90)
-        sketch.note(QRectF(), "True digit")
-        sketch.restore()
+        sketch.note(title, tr("Read as"))
+        last_line = QRectF(0, heads.bottom() - 20, 0, 20)
+        sketch.note(cell(accuracies, last_line), trc("correct", "Right"), RIGHT)
+        for name, place in zip(self._names, across, strict=True):
+            if self._is_upright:
+                sketch.write(cell(place, heads), name, bold=True)
+                continue
+            with _turned(sketch, place.center().x(), heads.bottom() - 2):
+                sketch.write(QRectF(0, -10, heads.height() - 2, 20), name, LEFT, bold=True)
+        with _turned(sketch, area.left() + SIDE_NAME / 2, box.center().y()):
+            is_digits = self.evaluation.card.reads_digits
+            sketch.note(QRectF(), tr("True digit") if is_digits else tr("True class"))
 
-        for label, accuracy in enumerate(self.evaluation.per_digit_accuracy):
-            line = down[label]
-            sketch.write(
-                cell(QRectF(box.left() - DIGITS, 0, DIGITS, 0), line), str(label), bold=True
-            )
+        shares = self.evaluation.per_digit_accuracy
+        names = QRectF(box.left() - self._name_room, 0, self._name_room - 5, 0)
+        for label, line in enumerate(down):
+            accuracy = shares[shown[label]]
+            sketch.write(cell(names, line), self._names[label], RIGHT, bold=True)
             for answer, count in enumerate(counts[label]):
                 place = cell(across[answer], line).adjusted(1, 1, -1, -1)
                 if not count:
@@ -91,7 +134,8 @@ class ConfusionMatrix(Figure):
             text = "–" if accuracy is None else percent(accuracy, 1)
             sketch.write(cell(accuracies, line), text, RIGHT)
         if self.cell:
-            sketch.outline(cell(across[self.cell[1]], down[self.cell[0]]), colours.text, 2)
+            label, answer = map(shown.index, self.cell)
+            sketch.outline(cell(across[answer], down[label]), colours.text, 2)
         elif self.hasFocus():
             sketch.outline(box, colours.muted)
 
@@ -99,16 +143,37 @@ class ConfusionMatrix(Figure):
         box = self.cells()
         offset = self.place_of(event) - box.topLeft()
         label, answer = (
-            offset.y() / box.height() * self._classes,
-            offset.x() / box.width() * self._classes,
+            offset.y() / box.height() * len(self._shown),
+            offset.x() / box.width() * len(self._shown),
         )
-        if 0 <= label < self._classes and 0 <= answer < self._classes:
-            clicked = int(label), int(answer)
+        if 0 <= label < len(self._shown) and 0 <= answer < len(self._shown):
+            clicked = self._shown[int(label)], self._shown[int(answer)]
             self.choose(None if clicked == self.cell else clicked)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if step := ARROWS.get(event.key()):
-            label, answer = self.cell or (-step[1], -step[0])
-            self.choose(((label + step[1]) % self._classes, (answer + step[0]) % self._classes))
+            shown = self._shown
+            label, answer = map(shown.index, self.cell) if self.cell else (-step[1], -step[0])
+            self.choose(
+                (shown[(label + step[1]) % len(shown)], shown[(answer + step[0]) % len(shown)])
+            )
         else:
             super().keyPressEvent(event)
+
+
+def _shortened(name: str) -> str:
+    if width(name) <= LONGEST_NAME:
+        return name
+    while width(name) >= LONGEST_NAME:
+        name = name[:-1]
+    return f"{name}…"
+
+
+@contextmanager
+def _turned(sketch: Sketch, x: float, y: float) -> Iterator[None]:
+    """What is written meanwhile runs upward from this point."""
+    sketch.save()
+    sketch.translate(x, y)
+    sketch.rotate(-90)
+    yield
+    sketch.restore()

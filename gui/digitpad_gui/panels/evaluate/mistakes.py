@@ -1,12 +1,15 @@
-"""The Mistakes page: the confusion matrix, and the digits behind it."""
+"""The Mistakes page: the confusion matrix, and the examples behind it."""
+
+from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QWidget
 
+from digitpad.base.language import tr
 from digitpad.explain.evaluation import Evaluation
 from digitpad_gui.base.spacing import MARGIN
-from digitpad_gui.panels.evaluate.matrix import ConfusionMatrix
+from digitpad_gui.panels.evaluate.matrix import MOST_CLASSES, ConfusionMatrix
 from digitpad_gui.widgets import controls
 from digitpad_gui.widgets.gallery import Gallery
 from digitpad_gui.widgets.layout import column, row
@@ -21,12 +24,13 @@ class MistakesView(QWidget):
         super().__init__()
         self._indices = np.zeros(0, np.intp)
         self.matrix = ConfusionMatrix()
-        self.gallery = Gallery("Test digits", lines=2)
-        self.gallery.setToolTip("Click a digit, or press Enter, to put it through Explain.")
+        self.gallery = Gallery(tr("Test examples"), lines=2)
+        self.gallery.setToolTip(tr("Click one, or press Enter, to put it through Explain."))
         self.gallery.setMinimumWidth(150)
         self.title = controls.label(bold=True, wrap=True)
+        self.title.setMinimumWidth(1)
         self.all_mistakes = controls.button(
-            "All mistakes", "Leave this cell", lambda: self.matrix.choose(None), flat=True
+            tr("All mistakes"), tr("Leave this cell"), lambda: self.matrix.choose(None), flat=True
         )
         header = row(self.title, self.all_mistakes)
         header.setStretch(0, 1)
@@ -37,16 +41,28 @@ class MistakesView(QWidget):
         body.setSpacing(MARGIN)
         body.setStretch(0, 7)
         body.setStretch(1, 5)
-        words = "Every count off the diagonal is a mistake: click one to see the digits behind it."
-        column(self, controls.caption(words), body).setStretchFactor(body, 1)
+        self.caption = controls.caption()
+        column(self, self.caption, body).setStretchFactor(body, 1)
 
         self.matrix.chosen.connect(self._show_digits)
         self.gallery.clicked.connect(self._explain)
         self.gallery.activated.connect(self._explain)
 
     def show_evaluation(self, evaluation: Evaluation) -> None:
-        self.matrix.evaluation = evaluation
-        self.matrix.choose(self.matrix.cell)
+        words = tr("Every count off the diagonal is a mistake: click one to see what is behind it.")
+        if (count := evaluation.card.classes) > MOST_CLASSES:
+            words = tr(
+                "The {shown} classes of {count} that are most often confused. Click a count to see "
+                "what is behind it.",
+                shown=MOST_CLASSES,
+                count=count,
+            )
+        self.caption.setText(words)
+        place = self.gallery.verticalScrollBar().value()  # which a model in training must not lose
+        self.matrix.show_evaluation(evaluation)
+        if place:
+            self.gallery.doItemsLayout()
+            self.gallery.verticalScrollBar().setValue(place)
 
     def _show_digits(self) -> None:
         evaluation, cell = self.matrix.evaluation, self.matrix.cell
@@ -56,12 +72,28 @@ class MistakesView(QWidget):
         # Among right answers, the doubtful ones are those to look at.
         is_diagonal = cell is not None and cell[0] == cell[1]
         self._indices = shown = (found[::-1] if is_diagonal else found)[:MOST_SHOWN]
-        title = f"{cell[0]} read as {cell[1]}" if cell else "Most confident mistakes"
-        count = f"{len(shown):,}" + f" of {len(found):,}" * (len(shown) < len(found))
+        names, title = evaluation.card.labels, tr("Most confident mistakes")
+        if cell:
+            title = tr("{label} read as {answer}", label=names[cell[0]], answer=names[cell[1]])
+        count = f"{len(shown):,}"
+        if len(shown) < len(found):
+            count = tr("{count:,} of {total:,}", count=len(shown), total=len(found))
         self.title.setText(f"{title} ({count})")
         self.all_mistakes.setVisible(cell is not None)
+
+        @cache
+        def pair(label: int, answer: int) -> str:
+            """On one line if that fits, which leaves the other for the confidence."""
+            line = tr("{label} as {answer}", label=names[label], answer=names[answer])
+            lines = (
+                [line]
+                if self.gallery.fitted(line) == line
+                else [names[label], f"→ {names[answer]}"]
+            )
+            return "\n".join(map(self.gallery.fitted, lines))
+
         words = [
-            f"{label} as {answer}\n{confidence:.0%}"
+            text if "\n" in (text := pair(label, answer)) else f"{text}\n{confidence:.0%}"
             for label, answer, confidence in zip(
                 evaluation.examples.labels[shown].tolist(),
                 evaluation.answers[shown].tolist(),
@@ -69,7 +101,7 @@ class MistakesView(QWidget):
                 strict=True,
             )
         ]
-        hint = "No digit is in this cell." if cell else "Not a single mistake."
+        hint = tr("Nothing is in this cell.") if cell else tr("Not a single mistake.")
         self.gallery.show_frames(evaluation.examples.frames[shown], words, hint)
 
     def _explain(self, index: QModelIndex) -> None:

@@ -1,8 +1,11 @@
 """The reliability diagram: is the model right as often as it says it is?"""
 
+from dataclasses import astuple, fields
+
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize
 
-from digitpad.explain.evaluation import Evaluation
+from digitpad.base.language import tr
+from digitpad.explain.evaluation import Bin, Evaluation
 from digitpad.model.verdicts import SURE, Verdict
 from digitpad_gui.base.colours import faded, verdict_colour
 from digitpad_gui.base.text import percent
@@ -21,18 +24,13 @@ from digitpad_gui.widgets.figure import (
 
 FEW = 10  # a bar that stands on fewer answers than this is mostly chance, so it is drawn pale
 TICKS = (0, 0.25, 0.5, 0.75, 1)
-VERDICTS = {
-    Verdict.SURE: f"Sure ({SURE:.0%} or more)",
-    Verdict.UNSURE: "Unsure",
-    Verdict.NOT_A_DIGIT: "Not a digit",
-}
 
 
 class ReliabilityDiagram(Figure):
     ROOM = QSize(660, 370)
 
     def __init__(self) -> None:
-        super().__init__("Reliability diagram")
+        super().__init__(tr("Reliability diagram"))
         self.evaluation: Evaluation | None = None
 
     def draw(self, sketch: Sketch, area: QRectF) -> None:
@@ -41,10 +39,14 @@ class ReliabilityDiagram(Figure):
             self._draw_chart(sketch, chart.adjusted(42, 38, 0, -66), self.evaluation)
             self._draw_figures(sketch, figures, self.evaluation)
 
+    def table(self) -> list[list[object]]:
+        bins = self.evaluation.bins if self.evaluation else []
+        return [[field.name for field in fields(Bin)], *(list(astuple(each)) for each in bins)]
+
     def _draw_chart(self, sketch: Sketch, plot: QRectF, evaluation: Evaluation) -> None:
         colours, at = sketch.colours, axes(plot, (0, 1), (0, 1))
         sketch.note(
-            QRectF(plot.left() - 40, plot.top() - 38, 0, 16), "How often it was right", LEFT
+            QRectF(plot.left() - 40, plot.top() - 38, 0, 16), tr("How often it was right"), LEFT
         )
         for tick in TICKS:
             left, foot = at(0, tick) - QPointF(6, 0), at(tick, 0) + QPointF(0, 12)
@@ -62,21 +64,35 @@ class ReliabilityDiagram(Figure):
             sketch.write(count, f"{bin_.count:,}", colour=colours.muted, size=SMALL)
         sketch.line(QLineF(at(0, 0), at(1, 1)), colours.text, dashed=True)
         name, key = rows(QRectF(plot.left(), plot.bottom() + 24, plot.width(), 42), [16, 0], 6)
-        sketch.note(name, "How sure it said it was")
-        sketch.note(key, f"Each bar counts its answers; a pale one has under {FEW}.")
+        sketch.note(name, tr("How sure it said it was"))
+        sketch.note(key, tr("Each bar counts its answers; a pale one has under {few}.", few=FEW))
 
     def _draw_figures(self, sketch: Sketch, box: QRectF, evaluation: Evaluation) -> None:
         gap, *verdicts = rows(strip(box, 330), [110, 0, 0, 0], 8)
         title, number, note = rows(gap, [20, 34, 44])
-        sketch.write(title, "Calibration error", LEFT, bold=True)
+        sketch.write(title, tr("Calibration error"), LEFT, bold=True)
         sketch.write(number, percent(evaluation.calibration_error), LEFT, size=HUGE)
-        sketch.paragraph(note, "The mean gap between being sure and being right.")
+        sketch.paragraph(note, tr("The mean gap between being sure and being right."))
+        is_digits = evaluation.card.reads_digits
+        names = {
+            Verdict.SURE: tr("Sure ({share:.0%} or more)", share=SURE),
+            Verdict.UNSURE: tr("Unsure"),
+            Verdict.NOT_A_DIGIT: tr("Not a digit") if is_digits else tr("None of these"),
+        }
         for place, (verdict, (count, right)) in zip(
             verdicts, evaluation.verdicts.items(), strict=True
         ):
             sketch.line(QLineF(place.topLeft(), place.topRight()))
             title, share, accuracy = rows(place.adjusted(0, 6, 0, 0), [0, 0, 0])
-            sketch.write(title, VERDICTS[verdict], LEFT, verdict_colour(verdict), bold=True)
-            sketch.write(share, f"{count:,} of {len(evaluation.examples):,}", LEFT)
+            sketch.write(title, names[verdict], LEFT, verdict_colour(verdict), bold=True)
+            sketch.write(
+                share,
+                tr("{count:,} of {total:,}", count=count, total=len(evaluation.examples)),
+                LEFT,
+            )
             if count:
-                sketch.note(accuracy, f"top digit right in {percent(right / count, 1)}", LEFT)
+                sketch.note(
+                    accuracy,
+                    tr("top answer right in {share}", share=percent(right / count, 1)),
+                    LEFT,
+                )

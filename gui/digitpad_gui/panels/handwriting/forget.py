@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QTreeView, QWidget
 
-from digitpad.base.language import trn
+from digitpad.base.language import joined_names, tr, tr_later, trn
 from digitpad.store.library import Entry
 from digitpad_gui.base.spacing import MARGIN
 from digitpad_gui.jobs.forgetting import Forgetter
@@ -15,16 +15,17 @@ from digitpad_gui.widgets.choosers import DELETE_ON_CLOSE
 from digitpad_gui.widgets.layout import column
 
 WIDTH = 480  # pixels
-ERASING = (
-    "Every saved sample will be erased from this computer, and any learning that is under way"
-    " will stop. This cannot be undone. Files that you exported are not touched."
+ERASING = tr_later(
+    "Every saved sample, of your own classes too, will be erased from this computer, and any"
+    " learning that is under way will stop. This cannot be undone."
+    " Files that you exported are not touched."
 )
-HOLDERS = (
+HOLDERS = tr_later(
     "These models have learned from your writing. Those that teaching made go with it;"
     " tick any others that should be deleted too."
 )
-UNCHECKED = (
-    "These could not be checked, and may have learned from it: {}. Tick them to delete them."
+UNCHECKED = tr_later(
+    "These could not be checked, and may have learned from it: {names}. Tick them to delete them."
 )
 
 
@@ -50,7 +51,7 @@ class ForgetDialog(QDialog):
         pile_count: int,
     ) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Forget my writing")
+        self.setWindowTitle(tr("Forget my writing"))
         self.setAttribute(DELETE_ON_CLOSE)
         ids = {entry.id for entry in (*holders, *unchecked)}
         self._personal = {entry.id for entry in holders if entry.is_personal}
@@ -58,19 +59,23 @@ class ForgetDialog(QDialog):
         self._rows = TickedModels(models, lambda entry: entry.id in ids, self.ticked)
         self._rows.toggled.connect(self._toggle)
         self.table = QTreeView(rootIsDecorated=False, headerHidden=True)
-        self.table.setAccessibleName("Models to delete")
+        self.table.setAccessibleName(tr("Models to delete"))
         self.table.setModel(self._rows)
         self.table.setAllColumnsShowFocus(True)
         for other in range(NAME + 1, models.columnCount()):
             self.table.hideColumn(other)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.forget = buttons.addButton("Forget", QDialogButtonBox.ButtonRole.DestructiveRole)
+        self.forget = buttons.addButton(tr("Forget"), QDialogButtonBox.ButtonRole.DestructiveRole)
         self.forget.setAutoDefault(False)
         self.forget.clicked.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        names = ", ".join(f"“{entry.name}”" for entry in unchecked)
-        words = [ERASING, HOLDERS * bool(holders), UNCHECKED.format(names) * bool(unchecked)]
-        words.append("No model in your library has learned from it so far." * (not ids))
+        names = joined_names(f"“{entry.name}”" for entry in unchecked)
+        words = [
+            tr(ERASING),
+            tr(HOLDERS) * bool(holders),
+            tr(UNCHECKED, names=names) * bool(unchecked),
+        ]
+        words.append(tr("No model in your library has learned from it so far.") * (not ids))
         texts = (controls.label(text, wrap=True) for text in words if text)
         self.piles = QCheckBox(
             trn(

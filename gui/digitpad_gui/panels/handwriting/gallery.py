@@ -3,18 +3,20 @@
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 
-from digitpad_gui.widgets.choice import DIGIT_NAMES, claims_digit_key
+from digitpad.model.class_names import DIGIT_NAMES, Names
+from digitpad_gui.widgets.choice import claims_digit_key
 from digitpad_gui.widgets.gallery import Gallery
 
 DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 
 
 class SampleGallery(Gallery):
-    """While it has the focus, the digit keys relabel and Delete deletes, rather than the pad's."""
+    """While it has the focus, a class's key relabels and Delete deletes, not the pad's keys."""
 
-    relabelled = Signal(int)
+    relabelled = Signal(str)  # by the key of a class whose name is one character
     deleted = Signal()
     undone = Signal()
+    keys: Names = DIGIT_NAMES
 
     def event(self, event: QEvent) -> bool:
         if (
@@ -24,11 +26,15 @@ class SampleGallery(Gallery):
         ):
             event.accept()
             return True
+        is_offer = event.type() == QEvent.Type.ShortcutOverride
+        if is_offer and isinstance(event, QKeyEvent) and event.text() in self.keys:
+            event.accept()
+            return True
         return claims_digit_key(event) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.text() in DIGIT_NAMES:
-            self.relabelled.emit(int(event.text()))
+        if event.text() in self.keys:
+            self.relabelled.emit(event.text())
         elif event.key() in DELETE_KEYS:
             self.deleted.emit()
         elif event.matches(QKeySequence.StandardKey.Undo):

@@ -7,8 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QMenu, QToolButton, QWidget
 
+from digitpad.base.language import tr, tr_later
 from digitpad.store.library import BUILT_IN
 from digitpad_gui.base.icons import load_icon
+from digitpad_gui.base.keys import key_name
 from digitpad_gui.base.spacing import MARGIN
 from digitpad_gui.jobs.training import Trainer
 from digitpad_gui.state.library import LibraryState
@@ -20,9 +22,12 @@ from digitpad_gui.widgets.layout import column, row
 
 GPU = "mps" if sys.platform == "darwin" else "cuda"
 DEVICE_CHOICES = {
-    "auto": ("Auto", "Reading runs on the CPU, and training on a GPU if there is one"),
-    "cpu": ("CPU", "Reading and training run on the CPU"),
-    GPU: ("GPU", "Reading and training run on the GPU"),
+    "auto": (
+        tr_later("Auto"),
+        tr_later("Reading runs on the CPU, and training on a GPU if there is one"),
+    ),
+    "cpu": ("CPU", tr_later("Reading and training run on the CPU")),
+    GPU: ("GPU", tr_later("Reading and training run on the GPU")),
 }
 WIDEST_LIST = 560  # pixels; a longer name loses its middle
 
@@ -61,27 +66,27 @@ class ModelBar(QWidget):
     ) -> None:
         super().__init__()
         self._library, self._model, self._trainer = library, model, trainer
-        self.picker = Picker("Active model")
-        self.picker.setPlaceholderText("Loading…")
+        self.picker = Picker(tr("Active model"))
+        self.picker.setPlaceholderText(tr("Loading…"))
         self.picker.setModel(library.rows)
         self.picker.setModelColumn(SUMMARY)
         self.built_in = tool_button(actions.built_in)
         self.more = QToolButton()
         self.more.setIcon(load_icon("more"))
-        self.more.setAccessibleName("More for models")
-        self.more.setToolTip("Rename, delete, open, save and export models")
+        self.more.setAccessibleName(tr("More for models"))
+        self.more.setToolTip(tr("Rename, delete, open, save and export models"))
         self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.more.setMenu(actions.menu)
-        self.device = Picker("Device")
-        self.device.setFixedWidth(self.fontMetrics().horizontalAdvance("Auto") + 44)
+        self.device = Picker(tr("Device"))
+        self.device.setFixedWidth(self.fontMetrics().horizontalAdvance(tr("Auto")) + 44)
         for device, (name, _) in DEVICE_CHOICES.items():
-            self.device.addItem(name, device)
+            self.device.addItem(tr(name), device)
         self.pause = tool_button(actions.pause)
-        self.train = controls.button("Train", "", actions.train.trigger)
+        self.train = controls.button(tr("Train"), "", actions.train.trigger)
         self.train.setProperty("primary", True)
-        self.train.setFixedWidth(self.fontMetrics().horizontalAdvance("Stop · 100%") + 26)
+        self.train.setFixedWidth(self.fontMetrics().horizontalAdvance(tr("Stop") + " · 100%") + 26)
         layout = row(
-            "Model", self.picker, self.more, self.built_in, self.device, self.pause, self.train
+            tr("Model"), self.picker, self.more, self.built_in, self.device, self.pause, self.train
         )
         layout.setSpacing(6)
         layout.setStretchFactor(self.picker, 1)
@@ -101,15 +106,19 @@ class ModelBar(QWidget):
         self.picker.setToolTip(self.picker.currentData(Qt.ItemDataRole.ToolTipRole) or "")
         self.built_in.setVisible(model.id != BUILT_IN)
         self.device.setCurrentIndex(self.device.findData(model.device))
-        self.device.setToolTip(DEVICE_CHOICES[model.device][1])
+        self.device.setToolTip(tr(DEVICE_CHOICES[model.device][1]))
 
     def _show_run(self) -> None:
-        progress = self._trainer.progress
+        progress, key = self._trainer.progress, key_name("Ctrl+T")
         self.pause.setVisible(self._trainer.is_training)
         if not self._trainer.is_training:
-            self.train.setText("Train")
-            self.train.setToolTip("Train a new model with the Training tab's recipe (Ctrl+T)")
+            self.train.setText(tr("Train"))
+            self.train.setToolTip(
+                tr("Train a new model with the Training tab's recipe ({key})", key=key)
+            )
         else:
             share = f" · {progress.batches_done / progress.batches:.0%}" if progress.batches else ""
-            self.train.setText(f"Stop{share}")
-            self.train.setToolTip("Stop the run, and choose whether to keep its model (Ctrl+T)")
+            self.train.setText(tr("Stop") + share)
+            self.train.setToolTip(
+                tr("Stop the run, and choose whether to keep its model ({key})", key=key)
+            )

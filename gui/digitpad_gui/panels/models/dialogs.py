@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from digitpad.base.destinations import FileKind
+from digitpad.base.language import tr
 from digitpad.model.modelfile import MODEL, Model, save_model
 from digitpad.model.onnx_export import ONNX, export_onnx
 from digitpad.store.library import Entry
@@ -25,9 +26,9 @@ def is_own(entry: Entry | None) -> bool:
 
 def ask_to_rename(parent: QWidget, library: LibraryState, entry: Entry) -> None:
     dialog = QInputDialog(parent)
-    dialog.setWindowTitle("Rename the model")
+    dialog.setWindowTitle(tr("Rename the model"))
     dialog.setAttribute(DELETE_ON_CLOSE)
-    dialog.setLabelText("New name:")
+    dialog.setLabelText(tr("New name:"))
     dialog.setTextValue(entry.name)
     dialog.resize(380, 0)
     dialog.textValueSelected.connect(lambda name: library.rename(entry.id, name))
@@ -35,18 +36,20 @@ def ask_to_rename(parent: QWidget, library: LibraryState, entry: Entry) -> None:
 
 
 def ask_to_delete(parent: QWidget, library: LibraryState, entries: list[Entry]) -> None:
-    what = f"“{entries[0].name}”" if len(entries) == 1 else f"these {len(entries)} models"
-    question = f"Delete {what}?\n\nThis cannot be undone. Your samples are kept."
+    question = tr("Delete “{name}”?", name=entries[0].name)
+    if len(entries) > 1:
+        question = tr("Delete these {count} models?", count=len(entries))
+    question += "\n\n" + tr("This cannot be undone. Your samples are kept.")
     ids = [entry.id for entry in entries]
-    ask(parent, "Delete", question, {"Delete": partial(library.delete, ids)})
+    ask(parent, tr("Delete"), question, {tr("Delete"): partial(library.delete, ids)})
 
 
 def ask_to_save(parent: QWidget, in_use: ModelInUse, saver: Saver) -> None:
-    _ask_to_write(parent, in_use, saver, "Save a copy of the model", MODEL, save_model)
+    _ask_to_write(parent, in_use, saver, tr("Save a copy of the model"), MODEL, save_model)
 
 
 def ask_to_export(parent: QWidget, in_use: ModelInUse, saver: Saver) -> None:
-    _ask_to_write(parent, in_use, saver, "Export the model as ONNX", ONNX, export_onnx)
+    _ask_to_write(parent, in_use, saver, tr("Export the model as ONNX"), ONNX, export_onnx)
 
 
 def _ask_to_write(

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QDialog, QHeaderView, QTreeView, QWidget
 
+from digitpad.base.language import tr
 from digitpad.store.library import Entry
 from digitpad_gui.base.spacing import MARGIN
 from digitpad_gui.panels.models.dialogs import ask_to_delete, ask_to_rename, is_own
@@ -15,13 +16,13 @@ from digitpad_gui.widgets.layout import STRETCH, column, row
 class LibraryDialog(QDialog):
     def __init__(self, parent: QWidget, library: LibraryState) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Models")
+        self.setWindowTitle(tr("Models"))
         self.setAttribute(DELETE_ON_CLOSE)
         self._library = library
         self.table = QTreeView()
         self.table.setRootIsDecorated(False)
         self.table.setUniformRowHeights(True)
-        self.table.setAccessibleName("Models")
+        self.table.setAccessibleName(tr("Models"))
         self.table.setModel(library.rows)
         for hidden in RECIPE, TIME, SUMMARY:
             self.table.hideColumn(hidden)
@@ -31,13 +32,17 @@ class LibraryDialog(QDialog):
         self.table.setColumnWidth(
             MADE, self.fontMetrics().horizontalAdvance("0000-00-00 00:00") + 20
         )
-        self.use = controls.button("&Use", "Read the pad with this model", self._use)
-        self.rename = controls.button("&Rename…", "Give this model another name", self._rename)
-        self.delete = controls.button("&Delete…", "Delete the selected models", self._delete)
-        close = controls.button("Close", "", self.close)
+        self.use = controls.button(tr("&Use"), tr("Read the pad with this model"), self._use)
+        self.rename = controls.button(
+            tr("&Rename…"), tr("Give this model another name"), self._rename
+        )
+        self.delete = controls.button(
+            tr("&Delete…"), tr("Delete the selected models"), self._delete
+        )
+        close = controls.button(tr("Close"), "", self.close)
         column(
             self,
-            controls.caption("Every finished run is kept here. The model in use is in bold."),
+            controls.caption(tr("Every finished run is kept here. The model in use is in bold.")),
             self.table,
             row(self.use, self.rename, self.delete, STRETCH, close),
             margin=MARGIN,

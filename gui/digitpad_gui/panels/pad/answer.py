@@ -4,6 +4,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
+from digitpad.base.columns import width, wrapped
+from digitpad.base.language import tr, tr_later
 from digitpad.ink.framing import SIZE, Frames
 from digitpad.model.verdicts import Verdict
 from digitpad_gui.base import fonts
@@ -16,13 +18,19 @@ from digitpad_gui.widgets.images import to_qimage
 
 CENTRED = Qt.AlignmentFlag.AlignCenter
 LONGEST_NUMBER = 6  # characters that fit under the answer
+SHORT_LINE = 7  # characters; a longer answer goes on more lines, to stay large in a narrow card
+NUMBER_VERDICTS = {
+    Verdict.SURE: tr_later("{number} is sure"),
+    Verdict.UNSURE: tr_later("{number} is unsure"),
+    Verdict.NOT_A_DIGIT: tr_later("{number} is no number"),
+}
 
 
 class FrameView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("The 28 by 28 pixels that the network sees")
-        self.setToolTip("The ink, scaled and centred in 28×28 pixels as MNIST's digits are")
+        self.setAccessibleName(tr("The 28 by 28 pixels that the network sees"))
+        self.setToolTip(tr("The ink, scaled and centred in 28×28 pixels as MNIST's digits are"))
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # spares repainting the card
         self.image = QImage()
 
@@ -43,7 +51,7 @@ class FrameView(QWidget):
 class AnswerView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Answer")
+        self.setAccessibleName(tr("Answer"))
         self.text = self.detail = ""
         self.verdict: Verdict | None = None
 
@@ -59,8 +67,7 @@ class AnswerView(QWidget):
         small = fonts.pixel_font(size, bold=self.verdict is not None)
         footer = QFontMetricsF(small).height() + 2
         room = QRectF(0, 0, self.width(), self.height() - footer)
-        # "not a digit" goes on two lines, to stay large in a narrow card.
-        text = self.text.replace(" digit", "\ndigit")
+        text = "\n".join(wrapped(self.text, max(SHORT_LINE, width(self.text) // 3)))
         needed = QFontMetricsF(fonts.pixel_font(100, bold=True)).size(0, text or "0")
         fit = min(0.94 * room.width() / needed.width(), 1.08 * room.height() / needed.height())
         with QPainter(self) as painter:
@@ -69,7 +76,9 @@ class AnswerView(QWidget):
             painter.drawText(room, CENTRED | Qt.TextFlag.TextDontClip, text)
             painter.setFont(small)
             below = QRectF(0, room.bottom(), self.width(), footer)
-            painter.drawText(below if text else QRectF(self.rect()), CENTRED, self.detail)
+            metrics, ellipsis = painter.fontMetrics(), Qt.TextElideMode.ElideRight
+            detail = metrics.elidedText(self.detail, ellipsis, self.width())
+            painter.drawText(below if text else QRectF(self.rect()), CENTRED, detail)
 
 
 class AnswerPanel(QFrame):
@@ -78,7 +87,7 @@ class AnswerPanel(QFrame):
         self.setObjectName("card")
         self._reading = reading
         self.answer, self.frame_view = AnswerView(), FrameView()
-        caption = controls.caption("The network sees", wrap=False)
+        caption = controls.caption(tr("The network sees"), wrap=False)
         caption.setAlignment(CENTRED)
         self.setMinimumWidth(caption.sizeHint().width() + 10)
         layout = QVBoxLayout(self)
@@ -96,21 +105,26 @@ class AnswerPanel(QFrame):
         reading, digit = self._reading, self._reading.digit
         self.frame_view.show_frame(digit.glyph.frame if digit else None)
         if digit is None:
-            self.answer.show_answer("", "No digit yet", None)
+            self.answer.show_answer(
+                "", tr("Nothing yet") if reading.class_names else tr("No digit yet"), None
+            )
         elif digit.glyph.is_sign:
-            self.answer.show_answer(digit.summary, "Read by its place", Verdict.SURE)
+            self.answer.show_answer(digit.summary, tr("Read by its place"), Verdict.SURE)
         elif reading.verdict is None:
-            self.answer.show_answer(str(digit.digit), "so far…", None)
+            self.answer.show_answer(digit.label, tr("so far…"), None)
         elif reading.has_several:
-            self.answer.show_answer("several digits", "Try Number", Verdict.UNSURE)
+            self.answer.show_answer(tr("several digits"), tr("Try Number"), Verdict.UNSURE)
         elif (number := reading.page_number) and len(number.text) > 1:
-            whole = with_minus(number.text) if len(number.text) <= LONGEST_NUMBER else "The number"
-            self.answer.show_answer(str(digit.digit), f"{whole} is {digit.verdict}", digit.verdict)
+            whole = (
+                with_minus(number.text) if len(number.text) <= LONGEST_NUMBER else tr("The number")
+            )
+            detail = tr(NUMBER_VERDICTS[digit.verdict], number=whole)
+            self.answer.show_answer(digit.label, detail, digit.verdict)
         else:
             chance = number.confidence if number else digit.probabilities[digit.digit]
-            detail = {
-                Verdict.SURE: f"Sure, {short_percent(chance)}",
-                Verdict.UNSURE: f"Unsure, {short_percent(chance)}",
-                Verdict.NOT_A_DIGIT: f"Nearest: {digit.digit}",
+            details = {
+                Verdict.SURE: tr("Sure, {chance}", chance=short_percent(chance)),
+                Verdict.UNSURE: tr("Unsure, {chance}", chance=short_percent(chance)),
+                Verdict.NOT_A_DIGIT: tr("Nearest: {label}", label=digit.label),
             }
-            self.answer.show_answer(digit.summary, detail[digit.verdict], digit.verdict)
+            self.answer.show_answer(digit.summary, details[digit.verdict], digit.verdict)

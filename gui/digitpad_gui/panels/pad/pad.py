@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPointingDevice, QTransform
 
+from digitpad.base.language import tr
 from digitpad.ink.pointing import stroke_at
 from digitpad.ink.strokes import bounding_box
 from digitpad_gui.base import fonts
@@ -21,9 +22,10 @@ FOOT = 0.15  # of a digit's box: a click this low is a decimal point tucked unde
 
 class Pad(BoxedView):
     def __init__(self, ink: PadStrokes, *, is_wide: bool) -> None:
-        super().__init__("Pad for a number" if is_wide else "Pad for a digit")
+        super().__init__(tr("Pad for a number") if is_wide else tr("Pad for a digit"))
         self.ink, self._is_wide = ink, is_wide
         self._pen_width = WIDE_PEN_WIDTH if is_wide else PEN_WIDTH
+        self._hint = ""
         self._layer: InkLayer | None = None
         self._stored_digit: QImage | None = None
         self._stored_digit_caption = ""
@@ -34,6 +36,12 @@ class Pad(BoxedView):
         ink.grew.connect(self._on_growth)
         ink.lifted.connect(self._on_lift)
         ink.edited.connect(self.fit)
+
+    def set_hint(self, hint: str) -> None:
+        """What the empty pad asks for, if not digits."""
+        if hint != self._hint:
+            self._hint = hint
+            self.update()
 
     def set_erasing(self, erases: bool) -> None:
         self._erases = erases
@@ -88,9 +96,17 @@ class Pad(BoxedView):
         elif self.ink.strokes:
             self._paint_ink(painter)
         elif self._is_wide:
-            self.paint_hint(painter, "Write a number here", "Then click a digit to see its bars")
+            self.paint_hint(
+                painter,
+                self._hint or tr("Write a number here"),
+                tr("Then click a digit to see its bars"),
+            )
         else:
-            self.paint_hint(painter, "Draw a digit here", "with a mouse, a pen or a finger")
+            self.paint_hint(
+                painter,
+                self._hint or tr("Draw a digit here"),
+                tr("with a mouse, a pen or a finger"),
+            )
 
     def _paint_ink(self, painter: QPainter) -> None:
         pen, live = round_pen(current_colours().text, self._pen_width), self.ink.live

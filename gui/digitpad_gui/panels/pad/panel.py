@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
+from digitpad.base.language import tr
 from digitpad_gui.base.spacing import GAP, MARGIN
 from digitpad_gui.panels.pad.actions import PadActions
 from digitpad_gui.panels.pad.answer import AnswerPanel
@@ -31,7 +32,7 @@ class PadPanel(QWidget):
     ) -> None:
         super().__init__()
         self._ink = ink
-        self.modes = ActionChoice("Mode", actions.modes)
+        self.modes = ActionChoice(tr("Mode"), actions.modes)
         self._pen_tools = [tool_button(a) for a in (actions.erase, actions.undo, actions.redo)]
         self.open_button, self.clear_button = tool_button(actions.open), tool_button(actions.clear)
         self.views = InkViews(ink, reading)

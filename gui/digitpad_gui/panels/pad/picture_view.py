@@ -5,6 +5,7 @@ from functools import reduce
 from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QImage, QMouseEvent, QPainter, QPen
 
+from digitpad.base.language import tr
 from digitpad.ink.strokes import bounding_box
 from digitpad.model.verdicts import Verdict
 from digitpad.paper.reading import Number, Reading
@@ -40,7 +41,7 @@ class PictureView(ZoomView):
     def show_picture(self, picture: OpenPicture | None) -> None:
         shown, self._picture = self._picture, picture
         self.outlines = _outlines(picture.reading) if picture and not picture.strokes else []
-        self.setToolTip("Click a digit. Scroll or press + and − to zoom." if picture else "")
+        self.setToolTip(tr("Click a digit. Scroll or press + and − to zoom.") if picture else "")
         if picture is None:
             self.show_image(QImage(), QRectF())
         elif shown and picture.looks_like(shown):  # read again: the user's zoom stays
@@ -105,9 +106,11 @@ class PictureView(ZoomView):
                 self.update()
             painter.drawPixmap(0, 0, self._layer.pixmap)
         elif self._is_busy and not self._picture:
-            self.paint_hint(painter, "Reading the picture…", "")
+            self.paint_hint(painter, tr("Reading the picture…"), "")
         elif not self._picture:
-            self.paint_hint(painter, "Drop a picture here", "or paste one, or click to open one")
+            self.paint_hint(
+                painter, tr("Drop a picture here"), tr("or paste one, or click to open one")
+            )
 
     def paint_tags(self, painter: QPainter, area: QRectF) -> None:
         """On a picture they have the light theme's colours, since paper is light in any theme."""

@@ -7,12 +7,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontMetrics, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QTextEdit, QVBoxLayout, QWidget
 
+from digitpad.base.language import joined_names, joined_sentences, tr, trn
 from digitpad.model.verdicts import Verdict
 from digitpad.paper.reading import Reading
 from digitpad_gui.base import fonts
 from digitpad_gui.base.colours import current_colours
 from digitpad_gui.base.spacing import GAP
-from digitpad_gui.base.text import capitalized, counted
+from digitpad_gui.base.text import as_sentence
 from digitpad_gui.panels.pad.actions import PadActions
 from digitpad_gui.state.ink import InkState, Mode
 from digitpad_gui.state.reading import ReadingState
@@ -30,7 +31,7 @@ class Transcript(QWidget):
         super().__init__()
         self._ink, self._reading = ink, reading
         self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.text.setAccessibleName("The digits as text")
+        self.text.setAccessibleName(tr("The digits as text"))
         self.text.setTextInteractionFlags(
             Qt.TextInteractionFlag.TextSelectableByMouse
             | Qt.TextInteractionFlag.TextSelectableByKeyboard
@@ -55,7 +56,7 @@ class Transcript(QWidget):
         row.setSpacing(GAP)
         row.addWidget(self.text, 1)
         self.check = controls.button(
-            "Check", "Check and export this in Sheets", self.check_requested.emit
+            tr("Check"), tr("Check and export this in Sheets"), self.check_requested.emit
         )
         self.check.hide()
         copy = tool_button(actions.copy)
@@ -92,7 +93,7 @@ class Transcript(QWidget):
                 + (
                     digit.character
                     if reading.verdict_of(digit)
-                    else digit.glyph.sign or f"{digit.digit}"
+                    else digit.glyph.sign or digit.label
                 )
                 for digit in reading.current.digits
             )
@@ -102,7 +103,7 @@ class Transcript(QWidget):
         scale = TEXT_SCALES["\n" in text or not text]
         self.text.setFont(fonts.font(scale, bold=bool(text)))
         self.text.setPlaceholderText(
-            "No handwriting was found" if ink.picture else "The digits appear here as text"
+            tr("No handwriting was found") if ink.picture else tr("The digits appear here as text")
         )
 
     def _underline_doubts(self) -> None:
@@ -133,7 +134,8 @@ class Transcript(QWidget):
         for turner in self._turners:
             turner.setVisible(len(ink.pictures) > 1)
         if ink.picture:
-            place = f"{ink.picture_number + 1} of {len(ink.pictures)}:  " * (len(ink.pictures) > 1)
+            number, count = ink.picture_number + 1, len(ink.pictures)
+            place = tr("{number} of {count}:  ", number=number, count=count) * (count > 1)
             room = self.width() - 3 * self._turners[0].sizeHint().width()
             metrics = QFontMetrics(self.page_label.font())
             self.page_label.setText(
@@ -144,13 +146,14 @@ class Transcript(QWidget):
 def _findings(reading: Reading) -> str:
     """What the text does not show: the count of doubts, words, tables, a turn and the notes."""
     doubts = sum(number.verdict is Verdict.UNSURE for number in reading.numbers)
+    numbers = trn("{count} number", "{count:,} numbers", len(reading.numbers))
+    if doubts:
+        numbers = tr("{numbers} ({count:,} unsure)", numbers=numbers, count=doubts)
     found = [
-        counted(len(reading.numbers), "number") + f" ({doubts:,} unsure)" * bool(doubts)
-        if len(reading.numbers) > 1
-        else "",
-        counted(len(reading.words), "word") if reading.words else "",
-        counted(len(reading.tables), "table") if reading.tables else "",
-        f"turned {reading.rotation}°" if reading.rotation else "",
+        numbers * (len(reading.numbers) > 1),
+        trn("{count} word", "{count:,} words", len(reading.words)) * bool(reading.words),
+        trn("{count} table", "{count:,} tables", len(reading.tables)) * bool(reading.tables),
+        tr("turned {degrees}°", degrees=reading.rotation) * bool(reading.rotation),
     ]
-    sentences = filter(None, [", ".join(filter(None, found)), *reading.notes])
-    return " ".join(f"{capitalized(sentence)}." for sentence in sentences)
+    sentences = filter(None, [joined_names(filter(None, found)), *map(tr, reading.notes)])
+    return joined_sentences(*map(as_sentence, sentences))

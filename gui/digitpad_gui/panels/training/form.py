@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
 from digitpad.base.errors import SettingError
 from digitpad.base.language import joined_names, tr, tr_later
+from digitpad.data.sources import DataSource
 from digitpad.model.recipe import OPTIONS
 from digitpad.training.presets import (
     PRESET_SUMMARIES,
@@ -23,8 +24,9 @@ from digitpad.training.presets import (
 from digitpad.training.setups import CURES, OVERFIT, Setup
 from digitpad_gui.base.text import capitalized
 from digitpad_gui.jobs.training import Plan
-from digitpad_gui.panels.training.data_row import DataRow
+from digitpad_gui.panels.training.data_chooser import DataButton, DataPreview
 from digitpad_gui.panels.training.editors import Editors
+from digitpad_gui.state.training_data import TrainingData
 from digitpad_gui.widgets import controls
 from digitpad_gui.widgets.banner import Banner
 from digitpad_gui.widgets.choice import Choice
@@ -44,8 +46,9 @@ class RecipeForm(QWidget):
     changed = Signal(object)  # the Setup, whenever it is sound
     cure_requested = Signal(object)  # a Plan
 
-    def __init__(self) -> None:
+    def __init__(self, data: TrainingData) -> None:
         super().__init__()
+        self.data = data
         self.preset = Choice(tr("Preset"), PRESETS)
         for chip, summary in zip(self.preset.chips, PRESET_SUMMARIES.values(), strict=True):
             chip.setToolTip(tr(summary))
@@ -63,7 +66,11 @@ class RecipeForm(QWidget):
         self.more = QPushButton(tr("Settings"))
         self.more.setCheckable(True)
         self.more.setToolTip(tr("Change the recipe or the data"))
-        self.editors, self.data_row = Editors(), DataRow()
+        self.editors, self.data_button, self.preview = (
+            Editors(),
+            DataButton(data),
+            DataPreview(data),
+        )
         self.fields, self.menus = self.editors.fields, self.editors.menus
         self.use_synthetic, self.use_samples = _Switch(SYNTHETIC), _Switch(SAMPLES)
         tip = tr("Go back to the preset and MNIST")
@@ -71,12 +78,14 @@ class RecipeForm(QWidget):
         self.problem = Banner("error")
         self.settings = QWidget()
         self.settings.setVisible(False)
-        last_row = row(self.data_row, self.use_synthetic, self.use_samples, STRETCH, self.reset)
+        last_row = row(
+            tr("Data"), self.data_button, self.use_synthetic, self.use_samples, STRETCH, self.reset
+        )
         column(self.settings, self.editors, last_row).setSpacing(4)
         first_row = row(tr("Preset"), self.preset, STRETCH, self.overfit, self.cure, self.more)
         second_row = row(self.summary, self.start_paused)
         second_row.setStretch(0, 1)
-        column(self, first_row, second_row, self.settings, self.problem).setSpacing(4)
+        column(self, first_row, second_row, self.settings, self.preview, self.problem).setSpacing(4)
 
         self.more.toggled.connect(self.settings.setVisible)
         for switch in self.use_synthetic, self.use_samples:
@@ -84,7 +93,7 @@ class RecipeForm(QWidget):
         self.preset.chosen.connect(self._on_preset)
         self.editors.finished.connect(self._on_edited)
         self.editors.typed.connect(self._check_if_wrong)
-        self.data_row.changed.connect(self._on_data)
+        data.chosen.connect(self._on_data)
         self.load(Setup())
 
     @property
@@ -104,15 +113,17 @@ class RecipeForm(QWidget):
     def plan(self) -> Plan | None:
         """What to train. If a setting is wrong, the form shows it and says why."""
         if self._check():
-            return Plan(self.setup, self.data_row.source)
+            return Plan(self.setup, self.data.source)
         self.more.setChecked(True)
         for field in self.fields.values():
             if field.property("invalid"):
                 field.setFocus()
         return None
 
-    def use_data(self, source: Path | None) -> None:
-        self.data_row.set_source(source)
+    def use_data(self, source: DataSource | Path | None) -> None:
+        wanted = DataSource.of(source) if source else None
+        if wanted != self.data.source or self.data.problem:
+            self.data.use(wanted)
 
     @property
     def _preset(self) -> str:
@@ -134,8 +145,8 @@ class RecipeForm(QWidget):
         self._check()
 
     def _on_data(self) -> None:
-        source = self.data_row.source
-        self.opened.emit([source] if source else [])
+        source = self.data.source
+        self.opened.emit([source.path] if source and source.path else [])
         self._check()
 
     def _reset(self) -> None:
@@ -181,8 +192,8 @@ class RecipeForm(QWidget):
         self.problem.say("")
         each = [changes(recipe) for recipe in recipes]
         altered = list(dict.fromkeys(phrase for phrases in each for phrase in phrases))
-        if source := self.data_row.source:
-            altered.append(tr("on {data}", data=source.name))
+        if source := self.data.source:
+            altered.append(tr("on {data}", data=source.title))
         if len(recipes) > 1:
             swept = joined_names(tr(OPTIONS[key].label) for key in differing_options(recipes))
             words = tr(

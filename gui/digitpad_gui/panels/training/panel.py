@@ -1,12 +1,12 @@
 """The Training tab: what to train, and how the run is going."""
 
-from pathlib import Path
-
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
 from digitpad.base.language import joined_sentences, tr
+from digitpad.data.sources import DataSource
 from digitpad.model.card import Card
+from digitpad.model.class_names import Names
 from digitpad.training.ingredients import learned_from
 from digitpad.training.setups import Setup
 from digitpad_gui.base import fonts
@@ -17,6 +17,7 @@ from digitpad_gui.panels.training.form import RecipeForm
 from digitpad_gui.panels.training.words import words
 from digitpad_gui.state.choices import Choices
 from digitpad_gui.state.notices import Notices
+from digitpad_gui.state.training_data import TrainingData
 from digitpad_gui.widgets import controls
 from digitpad_gui.widgets.banner import Banner
 from digitpad_gui.widgets.layout import ScrollingPanel, row
@@ -58,11 +59,13 @@ class TrainingPanel(ScrollingPanel):
     view_requested = Signal()
     comparison_requested = Signal()
 
-    def __init__(self, trainer: Trainer, tasks: Tasks, notices: Notices, choices: Choices) -> None:
+    def __init__(
+        self, trainer: Trainer, data: TrainingData, tasks: Tasks, notices: Notices, choices: Choices
+    ) -> None:
         super().__init__(tr("Training"))
         self._trainer, self._notices = trainer, notices
         self._next: tuple[Plan, bool] | None = None  # to start once the present run has stopped
-        self.form = RecipeForm()
+        self.form = RecipeForm(data)
         self.form.load(Setup.from_stored(choices.of("training")))
         self.headline, self.detail = controls.label(scale=1.35, bold=True), controls.caption()
         self.ingredients = controls.caption()
@@ -102,7 +105,9 @@ class TrainingPanel(ScrollingPanel):
         if plan := self.form.plan():
             self._start(plan)
 
-    def set_up(self, setup: Setup, *, data: Path | None = None, start: Start = Start.NO) -> None:
+    def set_up(
+        self, setup: Setup, *, data: DataSource | None = None, start: Start = Start.NO
+    ) -> None:
         """Fill in the form, as a lesson does. To `start` stops a run that is under way."""
         self.form.load(setup)
         self.form.use_data(data)
@@ -111,13 +116,18 @@ class TrainingPanel(ScrollingPanel):
         if start is not Start.NO and (plan := self.form.plan()):
             self._start(plan, paused=start is Start.PAUSED)
 
+    def train_on_set(self, class_names: Names) -> None:
+        """A few seconds' run on the user's drawings, which leaves the form's settings alone."""
+        self.form.use_data(DataSource(drawn=class_names))
+        self._start(Plan(Setup("quick"), self.form.data.source), paused=False)
+
     def load_recipe(self, card: Card) -> None:
         """A card never says which file it was trained on, so the choice of data stays."""
         if not card.is_repeatable:
             self._notices.say(tr("That model was not trained from a preset, so it has no recipe."))
             return
         setup = Setup.of(card.recipe, samples=bool(card.samples) or card.recipe.is_classic)
-        self.set_up(setup, data=self.form.data_row.source)
+        self.set_up(setup, data=self.form.data.source)
         self.form.more.setChecked(True)
 
     def _start(self, plan: Plan, *, paused: bool | None = None) -> None:

@@ -61,12 +61,12 @@ def test_the_guided_minute_saves_thirty_drawings_and_shows_before_and_after(wind
         hand_in(int(words(guide.figure)[1]))
     assert labels() == sorted([*range(10)] * 3)
     right = sum(
-        parent.read(s.strokes, single=True).digits[0].digit == s.label for s in guide.samples
+        parent.read(s.strokes, single=True).digits[0].digit == s.label for s in guide.minute.samples
     )
     shown = words(guide.figure)
     assert shown[1:3] == ["Before", f"{right} of 30"]
-    assert shown[4:6] == ["After", f"{guide.trial.right_after} of 30"]
-    assert guide.trial.right_after > right
+    assert shown[4:6] == ["After", f"{guide.minute.trial.right_after} of 30"]
+    assert guide.minute.trial.right_after > right
     assert window.model.card.samples == 30
 
 
@@ -84,7 +84,7 @@ def test_the_guided_minute_can_go_back_and_stop_and_takes_no_empty_pad(
     draw(DIGITS[7])
     QTest.keyClick(window, Qt.Key.Key_7)  # no correction, while the guide gives the labels
     idle()
-    assert (labels(), guide.digit) == ([0], 1)
+    assert (labels(), guide.minute.label) == ([0], 1)
     click(guide.stop)
     assert labels() == [0]
     assert guide.start.isVisible()

@@ -113,7 +113,7 @@ def test_own_data_is_used_and_samples_can_be_left_out(window, train, draw, tmp_p
     draw(DIGITS[1])
     SampleStore().add([Sample.of(window.reading.glyph, 1)])
     form = window.training.form
-    pick(form.data_row.button, "ink file")
+    pick(form.data_button, "ink file")
     answer_dialog(window, write_ink(tmp_path / "R&D.jsonl"))
     assert "1 of your samples" in train("quick").log.toPlainText()
     form.use_samples.click()
