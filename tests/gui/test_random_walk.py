@@ -2,6 +2,7 @@
 
 import random
 
+import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QInputDialog, QMessageBox
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QInputDial
 import driver
 from digitpad.store.library import Library
 from digitpad.store.samples import SampleStore
+from digitpad.training import adapting
 from digitpad_gui.shell.window import Tab
 from digitpad_gui.state.ink import Mode
 from handwriting import DIGITS, LETTER_W, placed
@@ -17,7 +19,7 @@ from small import write_ink
 
 WINDOWS, STEPS = 3, 700
 KEYS = "Ctrl+Z Ctrl+Shift+Z Delete Ctrl+E Ctrl+C Left Right Return Tab Space Down Esc PgDown F9 F2"
-SHEET_KEYS = "Ctrl+9 Ctrl+9 Ctrl+F Ctrl+N Ctrl+J Ctrl+K F8 PgUp Shift+Down 7 Ctrl+Shift+P"
+SHEET_KEYS = "Ctrl+9 Ctrl+9 Ctrl+F Ctrl+N Ctrl+J Ctrl+K F8 PgUp Shift+Down 7 Ctrl+Shift+P Ctrl+I"
 
 
 class Walker:
@@ -110,6 +112,15 @@ class Walker:
         driver.pause(0.03)
 
 
+@pytest.fixture
+def brief_teaching(monkeypatch):
+    """The walk corrects digits dozens of times, and how well they are learned is not its point."""
+    for name in "CANDIDATES", "REPLAYED_MNIST", "REPLAYED_SYNTHETIC", "REPLAYED_NON_DIGITS":
+        monkeypatch.setattr(adapting, name, 250)
+
+
+@pytest.mark.long
+@pytest.mark.usefixtures("brief_teaching")
 def test_a_random_walk_breaks_nothing_and_loses_nothing(open_window, tmp_path, tiny_model, caplog):
     dice = random.Random(0)
     files = [write_ink(tmp_path / "digits.jsonl"), tmp_path / "missing.png", tmp_path / "page.png"]
