@@ -17,13 +17,15 @@ class LastPage:
         self._kept: tuple[object, bytes, Reading] | None = None
 
     def keep(self, recognizer: Recognizer, page: Page, reading: Reading) -> None:
-        self._kept = _setting(recognizer, page), _digest(page), reading
+        if recognizer.model.card.reads_digits:
+            self._kept = _setting(recognizer, page), _digest(page), reading
 
     def read(self, recognizer: Recognizer, page: Page) -> Reading:
+        """With a model of digits, whatever the recognizer's own classes."""
         kept, self._kept = self._kept, None
         if kept and kept[0] == _setting(recognizer, page) and kept[1] == _digest(page):
             return replace(kept[2], source=page.source)
-        return recognizer.read(page)
+        return recognizer.for_pages().read(page)
 
 
 def _setting(recognizer: Recognizer, page: Page) -> object:

@@ -16,7 +16,8 @@ def teach_value(sheets: OpenSheets, samples: SamplesState, teacher: Teacher) -> 
         return
 
     def learn() -> None:
-        teacher.teach()
+        if teacher.card.reads_digits:
+            teacher.teach()
         sheets.said.emit(
             trn(
                 "Saved {count} digit in My handwriting.",

@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 from digitpad.ink.pointing import middle
 from digitpad.paper import batching
 from digitpad.store.piles import Piles
+from digitpad.store.samples import SampleStore
 from digitpad_gui.state.ink import Mode
 from digitpad_gui.state.sheets import image_of
 from driver import click, idle, pause, press, wait_until
 from known_pages import cell_box, digit_box, draw_page
+from small import untrained
 from views import answer_box, answer_dialog, cells, click_page, drag_box, type_keys
 
 ROWS = [["352", "70"], ["46", "803"]]
@@ -228,3 +230,19 @@ def test_the_pages_that_may_come_next_are_ready_and_are_the_right_ones(window, s
         ready = sheets.images_ahead[sheet.origin, 0]
         press(window, "PgDown")
         assert sheets.image is ready and ready == image_of(sheets.pile, sheet, {})
+
+
+def test_pages_are_read_as_digits_under_a_model_of_other_classes(window, use_model, tmp_path):
+    chosen = use_model(untrained(), class_names=tuple("abcdefghij"))
+    draw_page(ROWS).save(tmp_path / "page.png")
+    window.opener.open_paths([tmp_path / "page.png"])
+    idle(window)
+    assert cells(window.sheets_screen.contents.grid) == ROWS
+    window.sheets.type(window.sheets.spot, "352")
+    window.sheet_menu.teach.trigger()
+    idle(window)
+    assert [sample.label for sample in SampleStore().all()] == [3, 5, 2]
+    assert window.model.id == chosen and len(window.notice_stack.texts) == 1
+    press(window, "Ctrl+I")
+    idle(window)
+    assert window.reading.page_number.text == "352"
