@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from digitpad.base.errors import DigitpadError, file_errors
-from digitpad.base.files import exists, home, names_in
+from digitpad.base.files import exists, home, names_in, patiently
 from digitpad.base.language import tr
 from digitpad.paper.sheets.sheet import as_text
 from digitpad.store.pile import Pile
@@ -89,7 +89,7 @@ class Piles:
         folder = self._folder_of(id)
         lock_pile(folder).release()
         with file_errors(tr("cannot delete {path}", path=folder)):
-            shutil.rmtree(folder)
+            patiently(lambda: shutil.rmtree(folder))
 
     def delete_all(self) -> list[str]:
         """Gives the cause for each pile that is left."""

@@ -112,3 +112,13 @@ def test_each_systems_words_for_a_full_memory_are_known(words, what):
 def test_another_error_is_not_taken_for_a_full_memory():
     with pytest.raises(RuntimeError, match="shapes"), memory_errors():
         torch.ones(2, 3) @ torch.ones(2, 3)
+
+
+def test_the_train_command_finishes_on_the_cpu_of_a_machine_with_an_old_card(digitpad, monkeypatch):
+    fake_gpu(monkeypatch, "cuda", NO_KERNELS)
+    short = "--preset", "classic", "--epochs", 1, "--hidden", 16, "--train-size", 2000
+    status, out, err = digitpad("train", *short)
+    assert status == 0 and "Accuracy on test set" in out
+    assert "so the CPU does the work" in err
+    status, _, err = digitpad("train", *short, "--device", "cuda")
+    assert status == 1 and "has no code for the NVIDIA GeForce GTX 1060" in err
