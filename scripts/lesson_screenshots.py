@@ -6,11 +6,14 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 import driver
+from digitpad.explain.lessons import load_lessons
 from digitpad_gui.shell.process import make_application
 from digitpad_gui.shell.window import FIRST_SIZE
+from digitpad_gui.widgets.images import from_qimage
 from handwriting import DIGITS, placed
 from views import turn_to
 
@@ -37,47 +40,47 @@ def show(window, strokes):
     driver.settle(window)
 
 
-def save(window, name):
-    driver.idle(window)
+def save(window, name, part=None):
+    """With 256 colours, which is plenty for a window and makes the file a third of the size."""
     window.notice_stack.dismiss()
     driver.pause(0.6)  # the bars glide
-    window.grab().save(str(IMAGES / f"{name}.png"))
+    picture = Image.fromarray(from_qimage((part or window).grab().toImage())).convert("RGB")
+    picture.quantize(256, Image.Quantize.FASTOCTREE).save(IMAGES / f"{name}.png", optimize=True)
 
 
-def train(window, **recipe):
-    driver.set_recipe(window, "classic", **recipe)
-    window.model_menu.train.trigger()
-    driver.idle(window)
+def start_lesson(window, number):
+    window.lessons.bar.open(load_lessons()[number - 1])
+    window.lessons.bar.run.click()
+    driver.wait_until(lambda: window.shown.moment and not window.shown.moment.batches_done)
 
 
 def lesson(window):
-    explain, seven = (
-        driver.open_tab(window, "Explain"),
-        doubtful_seven(window.model.recognizer, 0.7),
-    )
-    pixels = turn_to(explain, "Input")
-    pixels.figure.column, pixels.figure.row, centring = 22, 17, pixels.switches["centre"]
-    centring.click()
-    show(window, placed(DIGITS[3], 70, 45, 0.5))
-    save(window, "lesson-input")
-    centring.click()
-    show(window, seven)
-    for view in "Softmax", "Losses", "Evidence":
-        turn_to(explain, view)
-        if view == "Losses":
-            explain.explanation.set_label(1)
-        save(window, f"lesson-{view.lower()}")
-    driver.open_tab(window, "Evaluate")
-    save(window, "lesson-evaluate")
+    explain = driver.open_tab(window, "Explain")
+    show(window, doubtful_seven(window.model.recognizer, 0.7))
+    save(window, "lesson-softmax")
+    show(window, DIGITS[7])
+    turn_to(explain, "Neurons")
+    driver.wait_until(lambda: explain.surveyor.is_current)
+    save(window, "lesson-neurons", explain)
 
-    train(window)
-    train(window, activation="sigmoid")
-    train(window, activation="relu", hidden="none")
-    driver.open_tab(window, "Compare")
-    save(window, "lesson-compare")
-    show(window, DIGITS[0])
-    turn_to(driver.open_tab(window, "Explain"), "Weights")
-    save(window, "lesson-weights")
+    start_lesson(window, 4)
+    gradients = turn_to(explain, "Gradients")
+    gradients.true_class.chips[7].click()
+    gradients.step.click()
+    save(window, "lesson-gradients", explain)
+    window.trainer.stop()
+    driver.idle(window)
+
+    start_lesson(window, 5)
+    window.run_menu.pause.trigger()
+    driver.idle(window)
+    for _ in range(2):
+        window.lessons.on.trigger()
+    window.trainer.timeline.scrub(len(window.trainer.timeline.moments) - 8)
+    driver.wait_until(lambda: explain.surveyor.is_current)
+    save(window, "lesson-map")
+    window.lessons.close.trigger()
+    window.trainer.dismiss()
 
 
 def handwriting(window):
@@ -95,6 +98,7 @@ def handwriting(window):
         guide.next.click()
         driver.idle(window)
     show(window, hand[7])
+    driver.idle(window)
     save(window, "handwriting")
 
 

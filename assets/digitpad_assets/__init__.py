@@ -9,6 +9,7 @@ FINDER = FOLDER / "finder.onnx"
 MNIST = FOLDER / "mnist"
 EXAMPLE_PILE = FOLDER / "example-pile"
 EXAMPLE_FORM = FOLDER / "example.digitpad-form"
+LESSONS = FOLDER / "lessons"
 ICON = FOLDER / "icon.svg"
 WINDOWS_ICON = FOLDER / "icon.ico"  # drawn from the other by scripts/make_icon.py
 CREDITS = FOLDER / "CREDITS.md"

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtWidgets import QWidget
 
-from digitpad.data.datasets import mnist_test_set
 from digitpad.recognizer import Recognizer
 from digitpad.store.library import Library
 from digitpad.store.samples import SampleStore
@@ -21,6 +21,7 @@ from digitpad_gui.jobs.teaching import Teacher
 from digitpad_gui.jobs.training import Trainer
 from digitpad_gui.panels.evaluate.panel import EvaluatePanel
 from digitpad_gui.panels.explain.panel import ExplainPanel
+from digitpad_gui.panels.explain.surveyor import Surveyor
 from digitpad_gui.panels.handwriting.forget import ask_to_forget
 from digitpad_gui.panels.handwriting.guide import Guide
 from digitpad_gui.panels.handwriting.panel import HandwritingPanel
@@ -36,6 +37,7 @@ from digitpad_gui.panels.training.panel import TrainingPanel
 from digitpad_gui.panels.training.run_bar import RunBar
 from digitpad_gui.shell.figure_menu import FigureMenu
 from digitpad_gui.shell.language_menu import LanguageMenu, speak_chosen_language
+from digitpad_gui.shell.lessons import LessonMenu
 from digitpad_gui.shell.menus import EditMenu, FileMenu, HelpMenu, ModelMenu, ViewMenu
 from digitpad_gui.shell.opener import Opener
 from digitpad_gui.shell.process import (
@@ -91,6 +93,7 @@ class Parts:
     run_menu: RunMenu
     help_menu: HelpMenu
     take_home: TakeHome
+    lessons: LessonMenu
     pad_panel: PadPanel
     model_bar: ModelBar
     run_bar: RunBar
@@ -223,7 +226,7 @@ def build() -> Parts:
 
     # The other tabs, each built when it is first shown
     def make_explain() -> QWidget:
-        panel = ExplainPanel(reading, shown, lambda card: mnist_test_set(), tasks)
+        panel = ExplainPanel(reading, shown, Surveyor(reading, data, storage.samples, tasks))
         panel.picked.connect(ink.show_frame)
         return panel
 
@@ -254,13 +257,16 @@ def build() -> Parts:
 
     tabs: dict[Tab, QWidget] = {
         Tab.TRAINING: training,
-        Tab.EXPLAIN: LazyWidget(make_explain),
+        Tab.EXPLAIN: (explain_tab := LazyWidget(make_explain)),
         Tab.EVALUATE: LazyWidget(make_evaluate),
         Tab.COMPARE: LazyWidget(make_compare, plots_by=tasks),
         Tab.HANDWRITING: LazyWidget(make_handwriting),
     }
     sheets_screen = LazyWidget(make_sheets)
     window.place(pad_panel, model_bar, run_bar, tabs, sheets_screen)
+    window.offer_while_presenting(model_menu.train)
+    lessons = LessonMenu(window, help_menu.menu, ink, shown, training)
+    lessons.page_wanted.connect(lambda title: cast(ExplainPanel, explain_tab.contents).open(title))
     return Parts(
         window,
         tasks,
@@ -286,6 +292,7 @@ def build() -> Parts:
         run_menu,
         help_menu,
         take_home,
+        lessons,
         pad_panel,
         model_bar,
         run_bar,

@@ -61,6 +61,10 @@ class Trace:
         return self._layers[-1][0].astype(np.float64).round(PLACES)
 
     @cached_property
+    def answer(self) -> int:
+        return int(self._layers[-1][0].argmax())
+
+    @cached_property
     def inputs(self) -> Picture:
         return _picture(self._layers[0][0])
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from digitpad.data.datasets import Examples
 from digitpad.explain.neurons import Neuron, is_firing
+from digitpad.model.card import Card
 from digitpad.model.forward import Floats, layer_outputs, network_inputs, softmax
 from digitpad.model.modelfile import Model
 
@@ -15,8 +16,9 @@ type Points = NDArray[np.float64]  # [n, 2]
 
 MOST_EXAMPLES = 1500  # enough to fill a map, and few enough to follow a model in training
 MOST_ON_A_RING = 12  # classes; more are spread over a disc
+DIGITS_RING = (0, 6, 4, 9, 7, 1, 2, 8, 3, 5)  # look-alikes side by side, so that less overlaps
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))  # turning by this fills a disc evenly, as a sunflower does
-RIDGE = 0.02  # of a neuron's mean variance: keeps a view from resting on neurons that barely vary
+RIDGE = 0.001  # of a neuron's mean variance: keeps a view from resting on neurons that barely vary
 LEAST_SPREAD = 0.35  # a cloud that is tighter than this is magnified, or it would be one dot
 MOST_MAGNIFIED = 10_000.0  # beyond this there is only rounding error to see
 
@@ -27,9 +29,10 @@ def thinned(examples: Examples) -> Examples:
     return examples.take(np.sort(chosen))
 
 
-def class_places(classes: int) -> Points:
+def class_places(card: Card) -> Points:
     """Where each class belongs on the map, within a circle of radius 1."""
-    index = np.arange(classes)
+    classes = card.classes
+    index = np.argsort(DIGITS_RING) if card.reads_digits else np.arange(classes)
     if classes <= MOST_ON_A_RING:
         angles, radii = np.pi / 2 * (classes > 2) - 2 * np.pi * index / classes, np.ones(classes)
     else:
@@ -50,13 +53,13 @@ class FlatView:
         return self.centre + self.magnification * ((activations - self.mean) @ self.axes)
 
 
-def flat_view(activations: Floats, probabilities: Floats) -> FlatView:
+def flat_view(activations: Floats, probabilities: Floats, places: Points) -> FlatView:
     """The projection that comes closest to putting each example by the class it is believed to be.
 
     The true labels play no part, so any order that they show is the network's own doing. Unlike
     principal components, the view cannot turn or flip from one step of training to the next.
     """
-    targets = probabilities @ class_places(probabilities.shape[1])
+    targets = probabilities @ places
     mean, centre = activations.mean(axis=0), targets.mean(axis=0)
     x, y = (activations - mean).astype(np.float64), targets - centre
     ridge = RIDGE * np.square(x).sum() / x.shape[1] or 1.0
@@ -79,7 +82,8 @@ class Survey:
         with np.errstate(all="ignore"):  # a run that diverges has numbers too large to hold
             self.outputs = [_finite(layer) for layer in layer_outputs(model, inputs)]  # [n, units]
         last_hidden = [inputs, *self.outputs][-2]  # a linear model has only its pixels
-        self.view = flat_view(last_hidden, softmax(self.outputs[-1] / model.card.temperature))
+        beliefs = softmax(self.outputs[-1] / model.card.temperature)
+        self.view = flat_view(last_hidden, beliefs, class_places(model.card))
         self.points = self.view(last_hidden)
         self.answers = self.outputs[-1].argmax(axis=1)
 

@@ -1,23 +1,29 @@
-"""Enlarges all the window's type at once, for a projector."""
+"""Enlarges the type of a part of the window at once, for a projector."""
 
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QWidget
 
+SAVED_FONT = "_q_styleSheetWidgetFont"  # Qt goes back to this font whenever it restyles a widget
 
-def magnify(window: QWidget, factor: float) -> None:
+
+def magnify(part: QWidget, factor: float) -> None:
     """Relative to its present size. Widgets that are made later take the new size too."""
-    app = QApplication.instance()
+    app, window = QApplication.instance(), part.window()
     assert isinstance(app, QApplication)
-    wanted = {each: _times(each.font(), factor) for each in window.findChildren(QWidget)}
-    app.setFont(_times(app.font(), factor))
     sheet = app.styleSheet()
-    app.setStyleSheet("")  # under a style sheet, widgets hold on to the font that they began with
-    app.setStyleSheet(sheet)
+    app.setStyleSheet("")  # under a style sheet, widgets do not follow the application's font
+    inside = part.findChildren(QWidget)
+    wanted = {each: QFont(each.font()) for each in window.findChildren(QWidget)}
+    wanted |= {each: _times(each.font(), factor) for each in inside}
+    app.setFont(_times(app.font(), factor))
     for widget, font in wanted.items():
-        if widget.font().pointSizeF() != font.pointSizeF():  # it has a font of its own
-            widget.setFont(font)
+        if widget.font().pointSizeF() != font.pointSizeF():
+            widget.setFont(_times(font, 1))
+        widget.setProperty(SAVED_FONT, None)
+    for widget in inside:
         if isinstance(widget, QAbstractSpinBox) and widget.minimumWidth() == widget.maximumWidth():
             widget.setFixedWidth(round(factor * widget.maximumWidth()))
+    app.setStyleSheet(sheet)
 
 
 def _times(font: QFont, factor: float) -> QFont:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from enum import StrEnum
 
 from PySide6.QtCore import QByteArray, QEvent, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShortcut
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QShortcut
 from PySide6.QtWidgets import (
     QApplication,
     QMainWindow,
@@ -76,7 +76,8 @@ class Window(QMainWindow):
         self.present_button.setIcon(load_icon("present"))
         self.present_button.clicked.connect(self.toggle_presenting)
         corner = QWidget()
-        column(corner, row(self.figure_button, self.present_button))
+        self._corner_row = row(self.figure_button, self.present_button)
+        column(corner, self._corner_row)
         self.tabs.setCornerWidget(corner)
         QShortcut(Qt.Key.Key_Escape, self, self._escape)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
@@ -117,6 +118,14 @@ class Window(QMainWindow):
 
     def place_at_foot(self, widget: QWidget) -> None:
         self._column.addWidget(widget)
+
+    def offer_while_presenting(self, action: QAction) -> None:
+        """For a command whose usual button is out of sight then."""
+        button = _corner_button(action.iconText(), action.toolTip())
+        button.setDefaultAction(action)
+        button.hide()
+        self._corner_row.insertWidget(0, button)
+        self.presented.connect(button.setVisible)
 
     def send_drops_to(self, opener: Opener) -> None:
         self._opener = opener
@@ -219,9 +228,7 @@ class Window(QMainWindow):
         scale = max(round(20 * LARGE_TYPE * share) / 20, 1) if self.is_presenting else 1.0
         if scale != self._type_scale:
             factor, self._type_scale = scale / self._type_scale, scale
-            usual = self.menuBar().font()
-            magnify(self, factor)
-            self.menuBar().setFont(usual)  # the menus are for the lecturer, and leave the room
+            magnify(self._right, factor)  # menus and lessons are for whoever sits at the screen
             self._place_notices()
 
     def _escape(self) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QWidget
 
 from digitpad.base.language import tr
+from digitpad_gui.base import fonts
 from digitpad_gui.base.icons import load_icon
 from digitpad_gui.base.spacing import GAP
 from digitpad_gui.base.text import capitalized
@@ -59,7 +60,7 @@ class NoticeStack(QObject):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self._parent = parent
+        self._parent, self._font = parent, fonts.font()
         self._strip, self._area = QRect(), QRect()
         self._banners: dict[str, Banner] = {}
 
@@ -82,6 +83,7 @@ class NoticeStack(QObject):
         close.clicked.connect(lambda: self._remove(text))
         banner = self._banners[text] = Banner("error" if is_error else "info", close)
         banner.setParent(self._parent)
+        banner.label.setFont(self._font)  # which fits the strip, whatever a presented tab has
         banner.say(text)
         if not is_error:
             QTimer.singleShot(INFO_MS, close, close.click)

@@ -13,7 +13,7 @@ EXAMPLES = thinned(mnist_test_set())
 
 
 def share_by_their_class(survey):
-    distances = np.linalg.norm(survey.points[:, None] - class_places(10), axis=2)
+    distances = np.linalg.norm(survey.points[:, None] - class_places(survey.model.card), axis=2)
     return (distances.argmin(axis=1) == survey.examples.labels).mean()
 
 
@@ -66,8 +66,8 @@ def test_thinning_a_sorted_set_keeps_every_class():
     assert len(few) == MOST_EXAMPLES and np.bincount(few.labels).min() > 100
 
 
-@pytest.mark.parametrize("classes", [2, 3, 12, 13, 100])
+@pytest.mark.parametrize("classes", [2, 3, 10, 12, 13, 100])
 def test_every_class_has_a_place_of_its_own(classes):
-    places = class_places(classes)
+    places = class_places(untrained(classes=classes, hidden=()).card)
     gaps = np.linalg.norm(places[:, None] - places, axis=2) + np.eye(classes)
     assert gaps.min() > 0.14 and np.linalg.norm(places, axis=1).max() <= 1 + 1e-9

@@ -53,7 +53,7 @@ def test_a_right_click_saves_a_figure_as_png_svg_and_csv(window, draw, idle, tmp
     )
 
 
-@pytest.mark.parametrize("tab", [Tab.TRAINING, Tab.COMPARE])
+@pytest.mark.parametrize("tab", [Tab.TRAINING, Tab.EVALUATE, Tab.COMPARE])
 def test_every_figure_in_view_has_a_picture_and_numbers(window, draw, idle, tab):
     draw(DIGITS[7])
     open_tab(window, tab)
@@ -102,6 +102,9 @@ def test_one_key_gives_a_tab_the_whole_window_in_large_type(window, idle, tab):
     large = type_sizes(window)
     assert window.size() == FIRST_SIZE and window.tabs.width() > 0.95 * window.width()
     assert all(large[widget] >= 1.25 * size for widget, size in usual.items())
+    window.set_theme("dark")
+    pause(0.05)
+    assert type_sizes(window) == large
     press(window, "Esc")
     pause(0.01)
     assert type_sizes(window) == usual and window.pad.isVisible() and window.size() == FIRST_SIZE

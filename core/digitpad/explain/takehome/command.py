@@ -3,8 +3,8 @@
 from digitpad.base.errors import DigitpadError
 from digitpad.base.language import tr, tr_later
 from digitpad.model.card import MNIST_TEST_SET, Card
-from digitpad.model.recipe import OPTIONS
-from digitpad.training.presets import PRESETS, SAMPLES, SYNTHETIC, changed_options
+from digitpad.training.presets import PRESETS
+from digitpad.training.setups import Setup
 
 
 def check_run(card: Card) -> None:
@@ -20,14 +20,8 @@ def check_run(card: Card) -> None:
 def train_command(card: Card) -> str:
     """No word of it needs quoting in any shell. A card names no files, so PATH stands for data."""
     check_run(card)
-    recipe = card.recipe
-    words = ["digitpad", "train", "--preset", recipe.preset]
-    for field, value in changed_options(recipe).items():
-        words += [f"--{field.replace('_', '-')}", OPTIONS[field].format(value)]
-    if not recipe.is_classic:
-        words += [SYNTHETIC.flag] * (card.reads_digits and not recipe.synthetic)
-        words += [SAMPLES.flag] * (not card.samples)
-    return " ".join(words + ["--data", "PATH"] * has_own_data(card))
+    arguments = Setup.of(card.recipe, samples=bool(card.samples)).arguments()
+    return " ".join(["digitpad", "train", *arguments, *["--data", "PATH"] * has_own_data(card)])
 
 
 def has_own_data(card: Card) -> bool:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
 
 from digitpad.base.language import tr, trn
 from digitpad.explain.survey import MOST_ON_A_RING, Points, Survey, class_places
+from digitpad.model.card import MNIST_TEST_SET
 from digitpad_gui.base.colours import faded
 from digitpad_gui.base.text import percent
 from digitpad_gui.panels.explain.explanation import Explanation
@@ -38,8 +39,8 @@ FEW = 200  # examples, whose dots are drawn larger
 NEAR = 12  # how close a click must come to a dot
 # Of middling lightness, for either theme, and in an order that keeps neighbours apart.
 CLASS_COLOURS = (
-    *("#2f7de1", "#e8820c", "#12a37a", "#d6489b", "#a08a00"),
-    *("#8a5cf0", "#e0443e", "#13a5c4", "#a9683c", "#62a825"),
+    *("#2f7de1", "#e8820c", "#12a37a", "#8a5cf0", "#13a5c4"),
+    *("#62a825", "#e0443e", "#d6489b", "#a9683c", "#a08a00"),
 )
 
 
@@ -48,7 +49,7 @@ class MapFigure(StepFigure):
     picked = Signal(object, int)  # an example's frame and label, for the pad
 
     def __init__(self, explanation: Explanation, surveyor: Surveyor) -> None:
-        super().__init__(explanation, tr("A map of the test examples"), takes_keys=True)
+        super().__init__(explanation, tr("A map of the examples"), takes_keys=True)
         self.setToolTip(
             tr(
                 "Click a dot to see it, or go through the mistakes with the arrow keys.\n"
@@ -119,7 +120,7 @@ class MapFigure(StepFigure):
         names = self.explanation.names
         is_ring = len(names) <= MOST_ON_A_RING
         size, widest = (LARGE, WIDEST_NAME) if is_ring else (SMALL, WIDEST_NAME / 2)
-        places = self.on_page(class_places(len(names)) * (NAMES_AT if is_ring else 1))
+        places = self.on_page(class_places(self.explanation.card) * (NAMES_AT if is_ring else 1))
         box = self._parts()[0]
         for label, (x, y) in enumerate(places.tolist()):
             name = elided(names[label], widest, size)
@@ -132,10 +133,10 @@ class MapFigure(StepFigure):
             sketch.write(tile, name, MIDDLE, colour, size, bold=True)
 
     def _draw_drawing(self, sketch: Sketch, box: QRectF) -> None:
-        """Its picture stands toward the middle, so that it hides few of its neighbours."""
+        """Its picture stands aside, where there are few dots to hide."""
         place = QPointF(*self.on_page(self._survey.place_of(self.explanation.inputs)))
         inward = QLineF(place, box.center() + QPointF(0.1, 0))
-        inward.setLength(1.5 * THUMBNAIL)
+        inward.setLength(THUMBNAIL * (1.5 if inward.length() > box.height() / 5 else -1.8))
         picture = centred(QRectF(inward.p2(), inward.p2()), THUMBNAIL, THUMBNAIL)
         sketch.curve([place, inward.p2()], sketch.colours.text)
         sketch.picture(picture, self.explanation.trace.frame)
@@ -144,10 +145,13 @@ class MapFigure(StepFigure):
 
     def _draw_side(self, sketch: Sketch, box: QRectF) -> None:
         survey, names, colours = self._survey, self.explanation.names, sketch.colours
-        share, of, drawing, picture, words = rows(box, [36, 40, 0, 112, 44], 4)
+        share, of, source, drawing, picture, words = rows(box, [36, 38, 16, 0, 112, 44], 2)
         sketch.write(share, percent(survey.accuracy, 1), size=HUGE, bold=True)
         count = trn("of {count} example", "of {count:,} examples", len(survey.examples))
         sketch.titled(of, tr("read right"), count)
+        is_mnist = survey.examples.name == MNIST_TEST_SET
+        own = tr("your drawings") if self._surveyor.is_of_drawings else tr("your data’s test set")
+        sketch.note(source, tr(MNIST_TEST_SET) if is_mnist else own)
         if self.explanation.has_ink:
             name = elided(names[self.explanation.answer], WIDEST_NAME / 1.5)
             sketch.note(drawing, tr("Yours is read as {name}", name=name))
@@ -211,7 +215,7 @@ class MapView(StepView):
     def show_controls(self) -> None:
         self._surveyor.catch_up()
         self.caption.setText(
-            tr("The last hidden layer, seen flat. Each dot is a test example, in its true colour.")
+            tr("The last hidden layer, seen flat. Each dot is an example, in its class’s colour.")
             if self.explanation.card.recipe.hidden
             else tr("A linear model has no hidden layer, so this is the pixels, seen flat.")
         )

@@ -61,8 +61,8 @@ class Explanation(QObject):
 
     @property
     def answer(self) -> int:
-        digit = self.reading.digit
-        return self._if_a_class(digit.digit if digit else None) or 0
+        """This model's own, though another may have read the page that the ink is from."""
+        return self.trace.answer if self.has_ink else 0
 
     @property
     def label(self) -> int:
@@ -92,7 +92,7 @@ class Explanation(QObject):
         self.changed.emit()
 
     def _if_a_class(self, index: int | None) -> int | None:
-        """A stored example, or a page, may have been labelled for another model."""
+        """A stored example may have been labelled for another model."""
         return index if index is not None and index < len(self.names) else None
 
     def _follow_reading(self) -> None:

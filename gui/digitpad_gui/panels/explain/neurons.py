@@ -147,7 +147,7 @@ class NeuronsFigure(StepFigure):
             ):
                 sketch.picture(square(place), survey.examples.frames[index])
         count = len(survey.examples)
-        what = tr("of {count:,} test examples", count=count)
+        what = tr("of {count:,} examples", count=count)
         if self.is_hidden_neuron:
             what = tr("it is on for {share:.0%} of {count:,}", share=share, count=count)
         sketch.titled(note, tr("What excites it most"), what)
@@ -177,7 +177,7 @@ class NeuronsFigure(StepFigure):
             sketch.write(first, effect, MIDDLE, colours.accent, bold=True)
         if survey:
             right = tr(
-                "The network now reads {share} of {count:,} test examples right.",
+                "The network now reads {share} of {count:,} examples right.",
                 share=percent(survey.accuracy, 1),
                 count=len(survey.examples),
             )

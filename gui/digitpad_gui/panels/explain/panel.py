@@ -1,14 +1,9 @@
 """The Explain tab: the current drawing's way through the network, a view for each step."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import Signal
 
 from digitpad.base.language import tr, tr_later
-from digitpad.data.datasets import Examples
 from digitpad.explain.neurons import Neuron
-from digitpad.model.card import Card
-from digitpad_gui.base.tasks import Tasks
 from digitpad_gui.panels.explain.class_map import MapView
 from digitpad_gui.panels.explain.evidence import EvidenceView
 from digitpad_gui.panels.explain.explanation import Explanation
@@ -29,18 +24,12 @@ from digitpad_gui.widgets.layout import STRETCH, ScrollingPanel, Views, row
 class ExplainPanel(ScrollingPanel):
     picked = Signal(object, int)  # a test example's frame and label, for the pad
 
-    def __init__(
-        self,
-        reading: ReadingState,
-        model: ModelInUse,
-        examples_for: Callable[[Card], Examples],
-        tasks: Tasks,
-    ) -> None:
-        """`examples_for` gives labelled examples of a model's classes. A worker calls it."""
+    def __init__(self, reading: ReadingState, model: ModelInUse, surveyor: Surveyor) -> None:
         super().__init__(tr("Explain"))
         self.explanation = explanation = Explanation(reading, model, self)
         self.worksheet = worksheet = Worksheet(explanation)
-        self.surveyor = surveyor = Surveyor(reading, examples_for, tasks, self)
+        self.surveyor = surveyor
+        surveyor.setParent(self)
         self._neurons, class_map = (
             NeuronsView(explanation, surveyor),
             MapView(explanation, surveyor),

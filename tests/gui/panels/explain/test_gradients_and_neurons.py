@@ -139,11 +139,11 @@ def test_the_drawing_lies_among_its_class_on_the_map_and_a_dot_can_go_to_the_pad
 @pytest.mark.parametrize(
     "shape",
     [
-        {"classes": 12, "hidden": ()},
+        {"classes": 2, "hidden": ()},
         {"classes": 100, "hidden": ()},
-        {"classes": 100, "hidden": (9,) * 16, "activation": "sigmoid"},
+        {"classes": 100, "hidden": (9,) * 16, "activation": "gelu"},
     ],
-    ids=["twelve", "hundred", "deep"],
+    ids=["two", "hundred", "deep"],
 )
 def test_every_page_fits_any_number_of_named_classes(window, panel, draw, use_model, shape):
     model = untrained(**shape)
