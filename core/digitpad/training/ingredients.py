@@ -5,7 +5,7 @@ from digitpad.model.card import Card
 
 
 def learned_from(card: Card) -> str:
-    """Such as "Learns from 450 digits, 50,000 synthetic digits, ...". Empty if it is not known."""
+    """Such as "Learns from 450 digits, 50,000 synthetic digits, …". Empty if it is not known."""
     if not (mix := card.mix):
         return ""
     data = (
@@ -17,15 +17,15 @@ def learned_from(card: Card) -> str:
         data = tr("{data} ({repeats:,} times each epoch)", data=data, repeats=mix.repeats)
     others = {
         tr("{count:,} of your samples", count=mix.samples): mix.samples,
-        tr("{count:,} synthetic ones", count=mix.synthetic): mix.synthetic,
-        tr("{count:,} scribbles to doubt", count=mix.non_digits): mix.non_digits,
+        tr("{count:,} synthetic digits", count=mix.synthetic): mix.synthetic,
+        tr("{count:,} non-digits", count=mix.non_digits): mix.non_digits,
     }
     kinds = joined_names([data, *(words for words, count in others.items() if count)])
     return joined_sentences(
-        tr("Learns from {kinds}, all warped at random.", kinds=kinds)
+        tr("Learns from {kinds}, all warped.", kinds=kinds)
         if card.recipe.augmentation
         else tr("Learns from {kinds}, with no warping.", kinds=kinds),
-        tr("{count:,} more are held back to calibrate.", count=mix.held_back)
+        tr("{count:,} more calibrate it.", count=mix.held_back)
         if mix.held_back
         else "",
     )

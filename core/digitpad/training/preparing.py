@@ -65,8 +65,9 @@ def prepare(
     batches = Batches(pool, recipe, generator, device)
     yield PREPARING
     network = initial_network(recipe, batches, generator, parent)
-    precision = torch.float32 if recipe.is_classic else fastest_precision(device)
-    gauge = Gauge(network, recipe, pool.examples, dataset.test, precision)
+    fastest = fastest_precision(device)
+    precision = torch.float32 if recipe.is_classic else fastest
+    gauge = Gauge(network, recipe, pool.examples, dataset.test, fastest)
     # Adapting a model starts from a good one and must be quick, so it draws no curves.
     history = History(recipe, gauge, len(batches), started, curves=not parent)
     card = Card(

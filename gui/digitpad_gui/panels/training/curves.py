@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_right
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen, QShowEvent
@@ -30,6 +31,8 @@ from digitpad_gui.widgets.plots import Plot
 MOST_POINTS = 300  # one for each pixel or so; thousands would hold up the pen
 MOST_DOTS = 25  # more would merge into a thick line
 FEWEST_BATCHES = 10  # on the axis of a run that has only just begun
+# As shares of the plot: where the legend's left edge may be, half its height, and its places.
+LEGEND_START, CLEAR, LEGEND_PLACES = 0.4, 0.14, (0.0, 0.25, 0.5, 0.75, 1.0)
 SLOTS: dict[Part, int] = {"train": 0, "test": 1, "penalty": 2}  # of the palette's series
 
 
@@ -42,10 +45,11 @@ class RunPlot(Plot):
         self.lines = {part: self.plotItem.plot(name=tr(PARTS[part])) for part in parts}
         self.cursor_line = pg.InfiniteLine()
         self.plotItem.addItem(self.cursor_line, ignoreBounds=True)
-        self.legend = pg.LegendItem(verSpacing=-6, offset=(-4, 4 if measure == "loss" else -4))
+        self.legend = pg.LegendItem(verSpacing=-6)
         self.legend.setParentItem(self.plotItem.vb)
         self.legend.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
         self._listed: list[Part] = []
+        self._is_of_batches = False  # an older card has no other training loss
 
     def show_run(self, card: Card, clock: Clock, span: float) -> None:
         colours, heights = current_colours(), []
@@ -71,6 +75,23 @@ class RunPlot(Plot):
         else:
             low, high = 0.0 if card.points or not heights else min(99, *heights), 100
         self.plotItem.vb.setRange(xRange=(0, span), yRange=(low, high), padding=0.03)
+        self._is_of_batches = not card.points
+        self._place_legend(span, low, high)
+
+    def _place_legend(self, span: float, low: float, high: float) -> None:
+        """On the right, at the first of a few heights that keeps clear of the curves."""
+        across = np.linspace(span * LEGEND_START, span, 20)
+        depths = [
+            (high - np.interp(across[across <= line.xData[-1]], line.xData, line.yData))
+            / (high - low or 1)
+            for line in self.lines.values()
+            if line.xData is not None
+        ]
+        taken = np.concatenate([[math.inf], *depths])
+        places = LEGEND_PLACES if self.measure == "loss" else LEGEND_PLACES[::-1]
+        room = [np.abs(taken - np.interp(p, (0, 1), (CLEAR, 1 - CLEAR))).min() for p in places]
+        corner = 1, places[int(np.minimum(room, CLEAR).argmax())]
+        self.legend.anchor(corner, corner, (-2, 0))
 
     def point_at(self, place: float | None) -> None:
         """None is the end of the curves."""
@@ -90,7 +111,8 @@ class RunPlot(Plot):
                 max(bisect_right(line.xData, math.inf if place is None else place), 1) - 1
             ]
             figure = _loss(value) if self.measure == "loss" else f"{value:.1f}%"
-            self.legend.getLabel(line).setText(f"{line.name()}  {figure}", color=colour, size=size)
+            name = tr("Training batches") if part == "train" and self._is_of_batches else line.name()
+            self.legend.getLabel(line).setText(f"{name}  {figure}", color=colour, size=size)
 
 
 class RunCurves(QWidget):

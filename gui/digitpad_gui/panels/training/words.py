@@ -26,7 +26,7 @@ def words(trainer: Trainer) -> tuple[str, str]:
     if card.ending == "diverged":
         return tr("The loss diverged"), tr("Its curves are saved for comparing.")
     if not card.test_set:
-        return tr("Trained elsewhere"), tr("Press Train to make a model of your own.")
+        return tr("Trained elsewhere"), tr("Press Train to make your own.")
     headline = tr("{accuracy} right", accuracy=percent(card.accuracy))
     return headline, joined_sentences(_how(card), _what_now(trainer))
 
@@ -63,7 +63,7 @@ def _how(card: Card) -> str:
 
 def _what_now(trainer: Trainer) -> str:
     if not trainer.run:
-        return "" if trainer.card.parent else tr("Press Train to make a model of your own.")
+        return "" if trainer.card.parent else tr("Press Train to make your own.")
     if trainer.is_in_use:
         return tr("It is saved, and reads the pad now.")
     return tr("It is saved for comparing, but does not read the pad.")
