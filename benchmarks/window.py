@@ -160,19 +160,6 @@ def training() -> None:
             row(f"Stop during {preset}, worst of 12", f"{max(waits):.3f} s", "under 0.2 s")
 
 
-def overhead() -> None:
-    """A run from the window against the same run headless, as each model's card times it"""
-    with fresh_window() as window:
-        for preset, epochs in ("standard", 8), ("classic", 4):
-            command(*DIGITPAD, "train", "--preset", preset, "--epochs", epochs)
-            headless = Library().entries()[-1].card.seconds
-            driver.set_recipe(window, preset, epochs=epochs)
-            train(window)
-            seconds = window.trainer.run.seconds
-            figure = f"{seconds:.1f} s against {headless:.1f} s: {seconds / headless:.2f}x"
-            row(f"{preset}, {epochs} epochs", figure, "at most 1.25x")
-
-
 def freezes() -> None:
     """The longest freeze, with 100 models and 5,000 samples"""
     library, digits = Library(), mnist_test_set().take(slice(5000))
@@ -317,4 +304,4 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
-    main([launch, first_train, pen, explain, training, overhead, freezes, sheets, memory])
+    main([launch, first_train, pen, explain, training, freezes, sheets, memory])

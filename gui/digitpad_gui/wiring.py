@@ -215,7 +215,8 @@ def build() -> Parts:
         model_menu.train, run_menu.pause, model_menu.built_in, model_menu.menu
     )
     model_bar = ModelBar(library, model, trainer, model_actions)
-    run_bar = RunBar(trainer, run_menu.actions)
+    run_bar = RunBar(trainer, run_menu.actions, run_menu.pause)
+    window.presented.connect(run_bar.set_alone)
     training = TrainingPanel(trainer, data, tasks, notices, choices)
     training.comparison_requested.connect(partial(window.show_tab, Tab.COMPARE))
     run_menu.load_recipe.triggered.connect(lambda: training.load_recipe(model.card))

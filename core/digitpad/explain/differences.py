@@ -5,15 +5,12 @@ from collections.abc import Collection, Sequence
 
 from digitpad.base.language import joined_names, tr
 from digitpad.model.card import Card
-from digitpad.model.recipe import OPTIONS
-from digitpad.training.presets import changed_options, describe, differing_options
+from digitpad.model.recipe import OPTIONS, Recipe
+from digitpad.training.presets import changed_options, describe, differing_options, what_differs
 
 
 def columns(cards: Sequence[Card]) -> list[str]:
-    """The options in which the runs differ, other than by their presets alone."""
-    recipes = [card.recipe for card in cards if card.is_repeatable]
-    chosen = {field for recipe in recipes for field in changed_options(recipe)}
-    return [field for field in differing_options(recipes) if field in chosen]
+    return differing_options(_recipes(cards))
 
 
 def shared(cards: Sequence[Card]) -> list[str]:
@@ -24,24 +21,17 @@ def shared(cards: Sequence[Card]) -> list[str]:
     return [phrase for phrase in first if all(phrase in other for other in others)]
 
 
-def short_name(
-    card: Card,
-    known: Collection[str] = (),
-    fields: Collection[str] = (),
-    *,
-    with_preset: bool = True,
-) -> str:
-    """A run's default name, less the `known` phrases and those of `fields`. A user's name stays."""
-    default = describe(card.recipe)
-    if not (card.is_repeatable and card.name.startswith(default)):
+def table_name(card: Card, known: Collection[str], fields: Collection[str]) -> str:
+    """A default name, less the `known` phrases and what the columns for `fields` say."""
+    left = [p for field, p in _phrases(card).items() if not (field in fields or p in known)]
+    return _renamed(card, joined_names([card.recipe.preset, *left]))
+
+
+def legend_name(card: Card, cards: Sequence[Card]) -> str:
+    """A default name, cut down to what sets the run apart from the other `cards`."""
+    if len(cards) < 2:
         return card.name
-    phrases = _phrases(card)
-    said = {*known, *(phrase for field, phrase in phrases.items() if field in fields)}
-    listed = joined_names([card.recipe.preset, *phrases.values()])
-    # The library numbers a name that it already has, and the number is shown anyway.
-    rest = re.sub(r" \(\d+\)$", "", card.name.removeprefix(listed))
-    left = [phrase for phrase in phrases.values() if phrase not in said]
-    return joined_names([card.recipe.preset, *left] if with_preset or not left else left) + rest
+    return _renamed(card, what_differs(card.recipe, _recipes(cards)))
 
 
 def caveats(cards: Sequence[Card], *, of_loss: bool) -> list[str]:
@@ -64,3 +54,16 @@ def caveats(cards: Sequence[Card], *, of_loss: bool) -> list[str]:
 def _phrases(card: Card) -> dict[str, str]:
     changed = changed_options(card.recipe)
     return {field: OPTIONS[field].phrase(value) for field, value in changed.items()}
+
+
+def _recipes(cards: Sequence[Card]) -> list[Recipe]:
+    return [card.recipe for card in cards if card.is_repeatable]
+
+
+def _renamed(card: Card, start: str) -> str:
+    """With `start` in place of the recipe's options. A name that the user gave stays as it is."""
+    if not (card.is_repeatable and card.name.startswith(describe(card.recipe))):
+        return card.name
+    rest = card.name.removeprefix(joined_names([card.recipe.preset, *_phrases(card).values()]))
+    # The library numbers a name that it already has, and whoever shows this shows the number.
+    return start + re.sub(r" \(\d+\)$", "", rest)

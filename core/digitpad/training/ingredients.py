@@ -17,15 +17,17 @@ def learned_from(card: Card) -> str:
         data = tr("{data} ({repeats:,} times each epoch)", data=data, repeats=mix.repeats)
     others = {
         tr("{count:,} of your samples", count=mix.samples): mix.samples,
-        tr("{count:,} synthetic digits", count=mix.synthetic): mix.synthetic,
-        tr("{count:,} non-digits", count=mix.non_digits): mix.non_digits,
     }
+    if card.reads_digits:
+        others[tr("{count:,} synthetic digits", count=mix.synthetic)] = mix.synthetic
+        others[tr("{count:,} non-digits", count=mix.non_digits)] = mix.non_digits
+    else:
+        others[tr("{count:,} variations", count=mix.synthetic)] = mix.synthetic
+        others[tr("{count:,} scribbles", count=mix.non_digits)] = mix.non_digits
     kinds = joined_names([data, *(words for words, count in others.items() if count)])
     return joined_sentences(
         tr("Learns from {kinds}, all warped.", kinds=kinds)
         if card.recipe.augmentation
         else tr("Learns from {kinds}, with no warping.", kinds=kinds),
-        tr("{count:,} more calibrate it.", count=mix.held_back)
-        if mix.held_back
-        else "",
+        tr("{count:,} more calibrate it.", count=mix.held_back) if mix.held_back else "",
     )

@@ -117,7 +117,13 @@ def changed_options(recipe: Recipe) -> dict[str, Any]:
 
 
 def differing_options(recipes: Sequence[Recipe]) -> list[str]:
-    return [field for field in OPTIONS if len({getattr(recipe, field) for recipe in recipes}) > 1]
+    """The options in which the recipes differ, other than by their presets alone."""
+    changed = {field for recipe in recipes for field in changed_options(recipe)}
+    return [
+        field
+        for field in OPTIONS
+        if field in changed and len({getattr(recipe, field) for recipe in recipes}) > 1
+    ]
 
 
 def changes(recipe: Recipe) -> list[str]:
@@ -131,3 +137,13 @@ def changes(recipe: Recipe) -> list[str]:
 def describe(recipe: Recipe) -> str:
     """Such as "quick, sigmoid, seed 3"."""
     return joined_names([recipe.preset, *changes(recipe)])
+
+
+def what_differs(recipe: Recipe, among: Sequence[Recipe]) -> str:
+    """What sets one of some recipes apart from the rest, such as "rate 0.1"."""
+    fields = differing_options(among)
+    if len(fields) > 1:  # the rest would be a list of what it does not do
+        fields = [field for field in fields if field in changed_options(recipe)]
+    phrases = [OPTIONS[field].phrase(getattr(recipe, field)) for field in fields]
+    is_one_preset = all(other.preset == recipe.preset for other in among)
+    return joined_names(phrases if phrases and is_one_preset else [recipe.preset, *phrases])

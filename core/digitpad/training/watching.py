@@ -22,7 +22,7 @@ from digitpad.training.events import Began, Event
 if TYPE_CHECKING:  # it imports torch, which only the run's own thread needs
     from digitpad.training.preparing import Run
 
-LOOK_SECONDS = 0.25  # between copies of a model that learns at full speed
+LOOK_SECONDS = 0.3  # between copies of a model that learns at full speed
 SLOW_SECONDS = 0.125  # between batches in slow motion
 BREATH_SECONDS = 0.1  # a paused run still yields this often, so that it can be stopped
 TIMELINE_BYTES, MOST_MOMENTS = 100_000_000, 40

@@ -15,7 +15,7 @@ from digitpad.model.recipe import Recipe
 from digitpad.model.reports import EpochReport, LossReport, Point
 from digitpad.training.events import Began, DivergedError, Finished
 from digitpad.training.ingredients import learned_from
-from digitpad.training.presets import describe
+from digitpad.training.presets import describe, what_differs
 from digitpad.training.setups import Setup
 from digitpad.training.watching import Moment, Paused, Sight, Watch
 from digitpad_gui.base.late_imports import has_torch
@@ -25,7 +25,7 @@ from digitpad_gui.state.storage import Storage
 from digitpad_gui.state.timeline import Timeline
 
 # At full speed the window is redrawn this seldom, since drawing takes its time from the run.
-REDRAW_MS = 300
+REDRAW_MS = 400
 MOST_POINTS = 600  # of a curve that is still growing; beyond it, every other one goes
 
 
@@ -75,7 +75,7 @@ class Trainer(QObject):
         self.failure = ""
         self.offer: Ending | None = None  # how it ended early, while it can still be kept
         self.is_keeping = False
-        self.runs, self.run_number = 1, 1  # in a sweep
+        self.runs, self.run_number, self.run_title = 1, 1, ""  # in a sweep
         self.swept: list[str] = []  # the IDs of the last sweep's models
         self._plan, self._waiting = Plan(Setup()), list[Recipe]()
         self._task: Task | None = None
@@ -192,6 +192,7 @@ class Trainer(QObject):
         self.progress, self.kept, self.is_in_use, self.failure = PREPARING, False, False, ""
         self._watch, self._offers, self.offer = watch, False, None
         self.run_number += 1
+        self.run_title = what_differs(recipe, plan.recipes)
         self.timeline.clear()
         self._launch(work).finished.connect(self._on_return)
         self._show_pace(Pace.PAUSED if paused else Pace.FULL)

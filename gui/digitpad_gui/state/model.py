@@ -19,6 +19,7 @@ class ModelInUse(QObject):
         super().__init__()
         self.id, self.recognizer = model_id, recognizer
         self.device = "auto"  # the user's choice, as core's functions take it
+        self.moment: Moment | None = None  # of a run, where that stands in for the active model
 
     @property
     def card(self) -> Card:
@@ -38,7 +39,6 @@ class ShownModel(ModelInUse):
 
     def __init__(self, active: ModelInUse) -> None:
         super().__init__(active.id, active.recognizer)
-        self.moment: Moment | None = None
         self._active = active
         active.changed.connect(self._follow_active)
 
@@ -60,7 +60,6 @@ class SettledModel(ModelInUse):
 
     def __init__(self, shown: ShownModel) -> None:
         super().__init__(shown.id, shown.recognizer)
-        self.moment: Moment | None = None
         self._shown, self._is_rushing = shown, False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._catch_up)

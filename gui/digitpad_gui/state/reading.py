@@ -135,9 +135,13 @@ class ReadingState(QObject):
         return Reading(ink.mode.value, self._model.recognizer.classify(glyphs))
 
     def _of_picture(self, picture: OpenPicture) -> Reading:
-        """Until it is read again, a picture must not answer in the classes of the model before."""
+        """Until it is read again, a picture must not answer in the classes of the model before.
+
+        A lone digit also follows a run's moments. A page would take too long, so it does not.
+        """
         reading, recognizer = picture.reading, self._model.recognizer
-        if any(digit.class_names not in ((), self.class_names) for digit in reading.digits):
+        follows = self._model.moment and len(reading.digits) == 1
+        if follows or any(d.class_names not in ((), self.class_names) for d in reading.digits):
             return Reading.of(
                 reading.source, recognizer.classify([d.glyph for d in reading.digits])
             )

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from digitpad.base.language import tr, trc
-from digitpad.explain.differences import columns, shared, short_name
+from digitpad.explain.differences import columns, legend_name, shared, table_name
 from digitpad.model.card import Card
 from digitpad.model.recipe import OPTIONS
 from digitpad.store.library import BUILT_IN, Entry
@@ -63,10 +63,8 @@ class RunsTable(QTreeWidget):
     @property
     def shown(self) -> list[Shown]:
         """The ticked runs, each named by what sets it apart from the others."""
-        known = shared(self.cards)
-        is_one_preset = len({card.recipe.preset for card in self.cards}) == 1 < len(self.cards)
         return [
-            Shown(slot, _label(entry, known, with_preset=not is_one_preset), entry.card)
+            Shown(slot, _numbered(entry, legend_name(entry.card, self.cards)), entry.card)
             for slot, entry in self.ticked
             if entry.card
         ]
@@ -155,7 +153,7 @@ class RunsTable(QTreeWidget):
         card = entry.card
         assert card
         slot = self._slots.get(entry.id)
-        name = _label(entry, [] if slot is None else known, fields)
+        name = _numbered(entry, table_name(card, [] if slot is None else known, fields))
         cells: list[tuple[str, float | str]] = [(name, age)]
         for field in fields:
             value = getattr(card.recipe, field)
@@ -193,14 +191,10 @@ def _is_run(entry: Entry) -> bool:
     return bool(entry.card and entry.card.is_repeatable)
 
 
-def _label(
-    entry: Entry, known: list[str], fields: Iterable[str] = (), *, with_preset: bool = True
-) -> str:
+def _numbered(entry: Entry, name: str) -> str:
     """Its number tells apart runs whose names no longer do."""
-    assert entry.card
     if entry.is_built_in:
         return entry.name
-    name = short_name(entry.card, known, set(fields), with_preset=with_preset)
     return f"#{entry.id}  {name}" if entry.id.isdecimal() else name
 
 

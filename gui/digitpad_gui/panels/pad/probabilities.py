@@ -53,11 +53,15 @@ class ProbabilitiesPanel(QFrame):
         layout.addWidget(self.bars, 1)
         for signal in (reading.changed, reading.verdict_due):
             signal.connect(self._show_digit)
-        model.changed.connect(self.bars.glide)
+        model.changed.connect(self._glide)
         for signal in (model.changed, reading.switches_changed):
             signal.connect(self._show_words)
         self._show_words()
         self._show_digit()
+
+    def _glide(self) -> None:
+        if not self._model.moment:  # the next moment would overtake it, and it would slow the run
+            self.bars.glide()
 
     def _show_digit(self) -> None:
         digit, verdict = self._reading.digit, self._reading.verdict

@@ -111,7 +111,9 @@ class RunPlot(Plot):
                 max(bisect_right(line.xData, math.inf if place is None else place), 1) - 1
             ]
             figure = _loss(value) if self.measure == "loss" else f"{value:.1f}%"
-            name = tr("Training batches") if part == "train" and self._is_of_batches else line.name()
+            name = (
+                tr("Training batches") if part == "train" and self._is_of_batches else line.name()
+            )
             self.legend.getLabel(line).setText(f"{name}  {figure}", color=colour, size=size)
 
 

@@ -25,12 +25,13 @@ class RunActions(NamedTuple):
 class RunBar(QFrame):
     """It is tinted while the pad, Explain and Evaluate show the run and not the active model."""
 
-    def __init__(self, trainer: Trainer, actions: RunActions) -> None:
+    def __init__(self, trainer: Trainer, actions: RunActions, pause: QAction) -> None:
         super().__init__()
         self.setObjectName("run")
         self._trainer, self._timeline = trainer, trainer.timeline
         self.batch, self.epoch, self.slowly, self.replay, self.keep = map(tool_button, actions)
         self.batch.setAutoRepeat(True)
+        self.pause, self._is_alone = tool_button(pause), False
         self.bar = controls.thin_bar(tr("Progress of the run"))
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName(tr("Timeline of the run"))
@@ -43,7 +44,7 @@ class RunBar(QFrame):
         self.close_button.setIcon(load_icon("close"))
         self.close_button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         layout = row(
-            *(self.batch, self.epoch, self.slowly, self.replay),
+            *(self.pause, self.batch, self.epoch, self.slowly, self.replay),
             *(self.bar, self.slider, self.place, self.keep, self.close_button),
         )
         layout.setSpacing(6)
@@ -59,6 +60,11 @@ class RunBar(QFrame):
             signal.connect(self._show)
         self._show()
 
+    def set_alone(self, is_alone: bool) -> None:
+        """Without the model's bar, which has Pause, it needs its own."""
+        self._is_alone = is_alone
+        self._show()
+
     def _show(self) -> None:
         trainer, timeline = self._trainer, self._timeline
         is_live = trainer.is_training
@@ -66,6 +72,7 @@ class RunBar(QFrame):
             widget.setVisible(is_live)
         for widget in self.replay, self.slider, self.close_button:
             widget.setVisible(not is_live)
+        self.pause.setVisible(is_live and self._is_alone)
         self.keep.setVisible(bool(trainer.offer) and not is_live)
         self.close_button.setToolTip(
             tr("Discard this run") if trainer.offer else tr("Close the timeline")

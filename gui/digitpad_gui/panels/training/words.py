@@ -12,7 +12,7 @@ def words(trainer: Trainer) -> tuple[str, str]:
     if trainer.is_training:
         headline, detail = _during(trainer)
         if trainer.runs > 1:
-            number, runs, name = trainer.run_number, trainer.runs, trainer.card.name
+            number, runs, name = trainer.run_number, trainer.runs, trainer.run_title
             sweep = tr("Run {number} of {runs}: {name}.", number=number, runs=runs, name=name)
             detail = joined_sentences(sweep, detail)
         return headline, detail
