@@ -23,7 +23,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from PySide6.QtWidgets import QApplication
 
 import driver
-from common import DIGITPAD, command, main, row
+from common import command, main, row
 from digitpad.data.datasets import mnist_test_set
 from digitpad.model.modelfile import save_model
 from digitpad.store.library import Library

@@ -218,6 +218,7 @@ def build() -> Parts:
     run_bar = RunBar(trainer, run_menu.actions, run_menu.pause)
     window.presented.connect(run_bar.set_alone)
     training = TrainingPanel(trainer, data, tasks, notices, choices)
+    window.presented.connect(training.set_presenting)
     training.comparison_requested.connect(partial(window.show_tab, Tab.COMPARE))
     run_menu.load_recipe.triggered.connect(lambda: training.load_recipe(model.card))
     training.form.opened.connect(partial(saver.protect, training))

@@ -267,7 +267,7 @@ class Trainer(QObject):
     def _end(self) -> None:
         self._newest = None
         if self._waiting:
-            self._start_next(paused=False)
+            self._start_next(paused=self.pace is Pace.PAUSED)
             return
         last, self._task, self.is_keeping = self._watch.last, None, False
         if last:

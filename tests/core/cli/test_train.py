@@ -136,3 +136,45 @@ def test_a_slow_run_is_kept_for_comparing_but_not_made_active(digitpad, lr):
     assert (status, out.splitlines()[1].startswith("Accuracy on test set")) == (0, True)
     assert "diverged" not in err and "higher rate" in err and "too poor to be made active" in err
     assert (Library().active_id(), len(Library().entries())) == ("built-in", 2)
+
+
+FEW = [*LINEAR, "--train-size", "200", "--batch-size", "10"]
+
+
+def test_the_options_reach_the_recipe_and_the_run_says_what_it_learned_from(digitpad):
+    words = ["--optimizer", "adam", "--dropout", "0.1", "--weight-decay", "1e-4", "--augment"]
+    status, out, err = digitpad("train", *FEW, *words)
+    card = Library().load("1").card
+    assert (status, card.recipe.lr, card.recipe.augmentation) == (0, 0.001, 1)
+    assert (card.recipe.dropout, card.recipe.weight_decay) == (0.1, 1e-4)
+    assert "the first 200 of MNIST" in err and "Learns from 200 real digits, all warped." in err
+    assert out.splitlines()[-2] == f"Accuracy on training set: {100 * card.train_accuracy:.2f} %"
+    digitpad("train", *FEW, "--preset", "quick", "--no-augment", "--no-synthetic")
+    assert Library().load("2").card.recipe.augmentation == 0
+
+
+def test_a_sweep_keeps_every_run_and_goes_on_past_one_that_diverges(digitpad, tmp_path):
+    status, out, err = digitpad("train", *FEW, "--lr", "0.01,1e9,0.02")
+    cards = [entry.card for entry in Library().entries()[1:]]
+    assert [(card.recipe.lr, card.ending) for card in cards] == [
+        (0.01, "finished"),
+        (1e9, "diverged"),
+        (0.02, "finished"),
+    ]
+    assert (status, out.count("Accuracy on test set"), Library().active_id()) == (0, 2, "3")
+    assert "Run 2 of 3" in out and "diverged" in err
+    assert "(diverged)" in digitpad("compare", "1", "2", "--png", tmp_path / "sweep.png")[1]
+
+
+@pytest.mark.parametrize(
+    "words", [["--lr", "0.1,1", "--out", "m.safetensors"], ["--augment", "--augmentation", "2"]]
+)
+def test_options_that_contradict_each_other_are_wrong_usage(digitpad, words):
+    assert digitpad("train", *FEW, *words)[:2] == (2, "")
+
+
+def test_compare_warns_of_different_test_sets_and_only_then(digitpad, tmp_path):
+    digitpad("train", *FEW)
+    digitpad("train", *LINEAR, "--data", write_ink(tmp_path / "ours.jsonl"))
+    assert "tested on different" in digitpad("compare", "1", "2")[2]
+    assert digitpad("compare", "1", "built-in")[2] == ""

@@ -88,7 +88,9 @@ class Curves(Plot):
         if marked:
             x, y = marked
             # Evenly along the axis, since the points themselves crowd at the start.
-            spots = np.unique(np.searchsorted(x, np.linspace(x[-1], x[0], MOST_SYMBOLS, False)))
+            # Each run's are shifted, so that those of runs that agree do not hide each other.
+            shares = (np.arange(MOST_SYMBOLS) + 1 - run.slot / len(SYMBOLS)) / MOST_SYMBOLS
+            spots = np.unique(np.searchsorted(x, shares * x[-1]))
             style = {"symbol": SYMBOLS[run.slot], "symbolSize": 8, "symbolBrush": colour}
             marks = self.plotItem.plot(x[spots], y[spots], pen=None, symbolPen=None, **style)
             self._list(marks, run.name)

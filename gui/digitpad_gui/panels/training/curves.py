@@ -33,6 +33,7 @@ MOST_DOTS = 25  # more would merge into a thick line
 FEWEST_BATCHES = 10  # on the axis of a run that has only just begun
 # As shares of the plot: where the legend's left edge may be, half its height, and its places.
 LEGEND_START, CLEAR, LEGEND_PLACES = 0.4, 0.14, (0.0, 0.25, 0.5, 0.75, 1.0)
+LAST_LABEL = 1.03  # the axis runs on a little, or its last number would find no room
 SLOTS: dict[Part, int] = {"train": 0, "test": 1, "penalty": 2}  # of the palette's series
 
 
@@ -74,7 +75,8 @@ class RunPlot(Plot):
             low, high = 0.0, min(max(heights, default=1), loss_ceiling([card]))
         else:
             low, high = 0.0 if card.points or not heights else min(99, *heights), 100
-        self.plotItem.vb.setRange(xRange=(0, span), yRange=(low, high), padding=0.03)
+        self.plotItem.vb.setXRange(0, span * LAST_LABEL, padding=0.03)
+        self.plotItem.vb.setYRange(low, high, padding=0.06)
         self._is_of_batches = not card.points
         self._place_legend(span, low, high)
 

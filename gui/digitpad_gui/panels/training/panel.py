@@ -14,7 +14,7 @@ from digitpad_gui.base.tasks import Tasks
 from digitpad_gui.base.text import capitalized
 from digitpad_gui.jobs.training import Plan, Start, Trainer
 from digitpad_gui.panels.training.form import RecipeForm
-from digitpad_gui.panels.training.words import words
+from digitpad_gui.panels.training.words import gap, words
 from digitpad_gui.state.choices import Choices
 from digitpad_gui.state.notices import Notices
 from digitpad_gui.state.training_data import TrainingData
@@ -65,6 +65,7 @@ class TrainingPanel(ScrollingPanel):
         super().__init__(tr("Training"))
         self._trainer, self._notices = trainer, notices
         self._next: tuple[Plan, bool] | None = None  # to start once the present run has stopped
+        self._is_presenting = False
         self.form = RecipeForm(data)
         self.form.load(Setup.from_stored(choices.of("training")))
         self.headline, self.detail = controls.label(scale=1.35, bold=True), controls.caption()
@@ -85,7 +86,7 @@ class TrainingPanel(ScrollingPanel):
         layout.insertSpacing(1, SPACING)
         layout.setStretchFactor(self.curves, 1)
 
-        self.form.more.toggled.connect(self.log.setHidden)
+        self.form.more.toggled.connect(self._place_log)
         self.form.changed.connect(lambda setup: choices.keep("training", setup.stored()))
         self.form.cure_requested.connect(self._start)
         trainer.began.connect(self._wipe)
@@ -121,6 +122,11 @@ class TrainingPanel(ScrollingPanel):
         self.form.use_data(DataSource(drawn=class_names))
         self._start(Plan(Setup("quick"), self.form.data.source), paused=False)
 
+    def set_presenting(self, is_presenting: bool) -> None:
+        """For a room, the plots take the log's place too."""
+        self._is_presenting = is_presenting
+        self._place_log()
+
     def load_recipe(self, card: Card) -> None:
         """A card never says which file it was trained on, so the choice of data stays."""
         if not card.is_repeatable:
@@ -142,6 +148,9 @@ class TrainingPanel(ScrollingPanel):
         from digitpad_gui.panels.training.curves import RunCurves  # imports pyqtgraph
 
         return RunCurves(self._trainer)
+
+    def _place_log(self) -> None:
+        self.log.setHidden(self._is_presenting or self.form.more.isChecked())
 
     def _wipe(self) -> None:
         self.log.clear()
@@ -168,7 +177,7 @@ class TrainingPanel(ScrollingPanel):
         headline, detail = words(trainer)
         self.headline.setText(headline)
         self.detail.setText(detail)
-        self.ingredients.setText(learned_from(trainer.card))
+        self.ingredients.setText(joined_sentences(learned_from(trainer.card), gap(trainer.card)))
         self.ingredients.setVisible(bool(trainer.card.mix))
         self.error.say(capitalized(trainer.failure))
         if trainer.run is None:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtWidgets import QFrame, QSlider, QToolButton
 
 from digitpad.base.language import tr
@@ -22,6 +22,17 @@ class RunActions(NamedTuple):
     keep: QAction
 
 
+class Scrubber(QSlider):
+    """Its handle jumps to the pointer, as a player's does."""
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            self.setValue(round(self.maximum() * event.position().x() / self.width()))
+
+
 class RunBar(QFrame):
     """It is tinted while the pad, Explain and Evaluate show the run and not the active model."""
 
@@ -33,7 +44,7 @@ class RunBar(QFrame):
         self.batch.setAutoRepeat(True)
         self.pause, self._is_alone = tool_button(pause), False
         self.bar = controls.thin_bar(tr("Progress of the run"))
-        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider = Scrubber(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName(tr("Timeline of the run"))
         self.slider.setToolTip(tr("Drag to see the model as it was, on the pad and in the tabs"))
         self.slider.setPageStep(5)
@@ -90,7 +101,7 @@ class RunBar(QFrame):
             self.setProperty("showing", bool(timeline.moment))
             self.style().polish(self)
             self.update()
-        self.setVisible(is_live or bool(timeline.moments))
+        self.setVisible(is_live or bool(trainer.offer) or len(timeline.moments) > 1)
 
     def _words(self) -> str:
         trainer, moment = self._trainer, self._timeline.moment

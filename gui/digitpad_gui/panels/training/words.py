@@ -5,6 +5,8 @@ from digitpad.model.card import Card
 from digitpad_gui.base.text import duration, percent
 from digitpad_gui.jobs.training import Pace, Trainer
 
+NOTABLE_GAP = 0.02  # between the two accuracies; every run has some
+
 
 def words(trainer: Trainer) -> tuple[str, str]:
     if trainer.is_keeping:
@@ -17,7 +19,7 @@ def words(trainer: Trainer) -> tuple[str, str]:
             detail = joined_sentences(sweep, detail)
         return headline, detail
     if trainer.offer == "stopped":
-        return tr("Stopped"), tr("The pad shows the model as it is now. Keep it, or discard it.")
+        return tr("Stopped"), tr("Try the model on the pad, and then keep it or discard it.")
     if trainer.run and not trainer.kept:
         headline = tr("The run failed") if trainer.failure else tr("Stopped")
         diverged = tr("The loss diverged") if trainer.offer else ""
@@ -29,6 +31,17 @@ def words(trainer: Trainer) -> tuple[str, str]:
         return tr("Trained elsewhere"), tr("Press Train to make your own.")
     headline = tr("{accuracy} right", accuracy=percent(card.accuracy))
     return headline, joined_sentences(_how(card), _what_now(trainer))
+
+
+def gap(card: Card) -> str:
+    """What a run that has overfitted shows."""
+    if card.train_accuracy is None or card.train_accuracy - card.accuracy < NOTABLE_GAP:
+        return ""
+    return tr(
+        "It reads {accuracy} of its training set right: a gap of {points:.1f} points.",
+        accuracy=percent(card.train_accuracy),
+        points=100 * (card.train_accuracy - card.accuracy),
+    )
 
 
 def _during(trainer: Trainer) -> tuple[str, str]:

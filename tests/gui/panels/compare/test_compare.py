@@ -5,6 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from digitpad.store.library import Library
+from digitpad.training.setups import Setup
+from digitpad_gui.jobs.training import Start
 from digitpad_gui.panels.compare.runs import MOST_RUNS
 from digitpad_gui.shell.window import FIRST_SIZE
 from driver import click, open_tab
@@ -86,3 +88,45 @@ def test_an_export_that_fails_says_where(window, panel, idle, tmp_path):
     idle()
     assert "gone" in window.notice_stack.texts[-1]
     assert not window.notice_stack.texts[-1].startswith("Saved")
+
+
+SWEEP = Setup("classic", {"hidden": "16", "train_size": "640", "epochs": "2", "lr": "0.01,0.1,1e6"})
+
+
+def test_a_sweep_ends_in_compare_with_a_column_only_for_what_differs(window, panel, idle):
+    window.training.set_up(SWEEP, start=Start.NOW)
+    idle()
+    assert panel.isVisible() and [entry.id for _, entry in panel.runs.ticked] == ["3", "4", "5"]
+    rows = table(panel)[:3]
+    assert list(rows[0]) == ["Model", "Rate", "Time", "Training", "Test"]
+    assert [(row["Model"], row["Rate"]) for row in rows] == [
+        ("#5  classic, diverged", "1000000"),
+        ("#4  classic", "0.1"),
+        ("#3  classic", "0.01"),
+    ]
+    assert "hidden 16, first 640, 2 epochs" in panel.advice.text()
+    assert panel.runs.horizontalScrollBar().maximum() == 0
+    click(panel.clock.chips[1])
+    lines, card = panel.curves.lines, Library().load("4").card
+    assert list(lines["#4  rate 0.1", "train"].yData) == [p.train_loss for p in card.points]
+    assert list(lines["#4  rate 0.1", "test"].xData[[0, -1]]) == [0, 20]
+    assert panel.curves.viewRange()[1][1] < 15 < lines["#5  rate 1e+06, diverged", "test"].yData[-1]
+    panel.both.click()
+    assert {part for _, part in panel.curves.lines} == {"test"}
+
+
+def test_a_runs_recipe_is_loaded_into_settings(window, panel, linear_model):
+    click(panel.load)
+    form = window.training.form
+    assert form.settings.isVisible() and form.setup.recipes() == [linear_model.card.recipe]
+
+
+def test_the_axes_and_the_ticks_survive_a_restart(window, panel, open_window):
+    for widget in panel.measure.chips[2], panel.clock.chips[1]:
+        click(widget)
+    panel.log_scale.click()
+    panel.runs.topLevelItem(0).setCheckState(0, Qt.CheckState.Unchecked)
+    window.close()
+    again = open_tab(open_window(), "Compare")
+    assert (again.measure.index, again.clock.index, again.log_scale.isChecked()) == (2, 1, True)
+    assert set(plotted(again)) == {MARKUP}
