@@ -79,10 +79,10 @@ class RunBar(QFrame):
     def _show(self) -> None:
         trainer, timeline = self._trainer, self._timeline
         is_live = trainer.is_training
-        for widget in self.batch, self.epoch, self.slowly, self.bar:
-            widget.setVisible(is_live)
-        for widget in self.replay, self.slider, self.close_button:
-            widget.setVisible(not is_live)
+        for during in self.batch, self.epoch, self.slowly, self.bar:
+            during.setVisible(is_live)
+        for afterwards in self.replay, self.slider, self.close_button:
+            afterwards.setVisible(not is_live)
         self.pause.setVisible(is_live and self._is_alone)
         self.keep.setVisible(bool(trainer.offer) and not is_live)
         self.close_button.setToolTip(
