@@ -54,7 +54,7 @@ def text_width(text: str, size: int = BODY, bold: bool = False) -> float:
 
 def elided(text: str, width: float, size: int = BODY) -> str:
     """For a name of the user's, which can be of any length."""
-    return _type(size, True)[1].elidedText(text, Qt.TextElideMode.ElideRight, width)
+    return _type(size, True)[1].elidedText(text, Qt.TextElideMode.ElideMiddle, width)
 
 
 class Sketch:
@@ -164,7 +164,7 @@ class Figure(QWidget):
     def __init__(self, name: str, *, takes_keys: bool = False) -> None:
         super().__init__(accessibleName=name)
         self._words: list[str] = []
-        self._is_on_slide = False
+        self.is_on_slide = False  # where marks of focus and hints on what to click are out of place
         self.setMinimumSize(self.ROOM * MIN_ZOOM)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         if takes_keys:
@@ -190,14 +190,14 @@ class Figure(QWidget):
         return [[word] for word in ["text", *self._words]]
 
     def paint_slide(self, painter: QPainter) -> None:
-        self._is_on_slide = True
+        self.is_on_slide = True
         try:
             self._paint(painter)
         finally:
-            self._is_on_slide = False
+            self.is_on_slide = False
 
     def hasFocus(self) -> bool:
-        return super().hasFocus() and not self._is_on_slide
+        return super().hasFocus() and not self.is_on_slide
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

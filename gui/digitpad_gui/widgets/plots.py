@@ -35,7 +35,15 @@ class Plot(pg.PlotWidget):
         items = [item for item in self.scene().items() if hasattr(item, "setExportMode")]
         for item in items:  # they then draw their symbols as shapes, and not from small pictures
             item.setExportMode(True, {"antialias": True})
+        # A curve's width is in the picture's own pixels, of which a slide has many more.
+        curves = [part for line in self.plotItem.listDataItems() for part in (line, line.curve)]
+        pens = {curve: curve.opts["pen"] for curve in curves if curve.opts["pen"] is not None}
+        for curve, pen in pens.items():
+            curve.opts["pen"] = thick = pg.mkPen(pen)
+            thick.setWidthF(thick.widthF() * painter.device().devicePixelRatioF())
         self.render(painter, QRectF(self.rect()), self.rect())
+        for curve, pen in pens.items():
+            curve.opts["pen"] = pen
         for item in items:
             item.setExportMode(False)
 

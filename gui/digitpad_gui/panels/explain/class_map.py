@@ -119,7 +119,7 @@ class MapFigure(StepFigure):
     def _draw_names(self, sketch: Sketch) -> None:
         names = self.explanation.names
         is_ring = len(names) <= MOST_ON_A_RING
-        size, widest = (LARGE, WIDEST_NAME) if is_ring else (SMALL, WIDEST_NAME / 2)
+        size, widest = (LARGE, WIDEST_NAME) if is_ring else (SMALL - len(names) // 40, 50)
         places = self.on_page(class_places(self.explanation.card) * (NAMES_AT if is_ring else 1))
         box = self._parts()[0]
         for label, (x, y) in enumerate(places.tolist()):
@@ -153,11 +153,12 @@ class MapFigure(StepFigure):
         own = tr("your drawings") if self._surveyor.is_of_drawings else tr("your data’s test set")
         sketch.note(source, tr(MNIST_TEST_SET) if is_mnist else own)
         if self.explanation.has_ink:
-            name = elided(names[self.explanation.answer], WIDEST_NAME / 1.5)
+            name = elided(names[self.explanation.answer], WIDEST_NAME)
             sketch.note(drawing, tr("Yours is read as {name}", name=name))
         if self.chosen is None:
-            sketch.outline(square(picture), colours.neutral, dashed=True)
-            sketch.note(square(picture), tr("Click a dot"))
+            if not self.is_on_slide:
+                sketch.outline(square(picture), colours.neutral, dashed=True)
+                sketch.note(square(picture), tr("Click a dot"))
             return
         label, answer = survey.examples.labels[self.chosen], survey.answers[self.chosen]
         sketch.picture(square(picture), survey.examples.frames[self.chosen])

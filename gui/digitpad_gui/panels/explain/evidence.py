@@ -81,7 +81,7 @@ class EvidenceFigure(StepFigure):
                 tr("blue for {first}, orange for {rival}", first=first, rival=rival),
             ),
         ):
-            sketch.titled(cell(place, notes).adjusted(-12, 0, 12, 0), name, note)
+            sketch.titled(cell(place, notes), name, note)
 
     def _draw_sum(self, sketch: Sketch, box: QRectF, evidence: Evidence) -> None:
         """A waterfall: each bar starts where the one above it ends."""

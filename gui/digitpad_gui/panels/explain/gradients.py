@@ -179,7 +179,7 @@ class GradientsFigure(StepFigure):
         names, old, new = columns(box, [0, 62, 62], 4)
         sketch.note(cell(old, heads), tr("before"), RIGHT)
         sketch.note(cell(new, heads), tr("after"), RIGHT)
-        name = elided(explanation.names[before.label], WIDEST_NAME - 24)
+        name = elided(explanation.names[before.label], WIDEST_NAME - 10)
         is_better = after is None or after.loss <= before.loss
         for line, text, measure in (
             (chance, f"p({name})", lambda each: each.probabilities[each.label]),

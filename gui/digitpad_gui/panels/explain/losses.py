@@ -42,7 +42,7 @@ TOP_LOSS = 6  # the height of the -log curve
 LEAST_NAMED = 0.5  # a point that pays less than this is a plain dot
 LOWERED = dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True))
 TALLEST_ROW, TALLEST_GRAPH = 34, 210
-SHORT_NAME = 44  # the width of a class's name in a formula
+SHORT_NAME = 60  # the width of a class's name in a formula
 
 
 @dataclass(frozen=True)
@@ -170,7 +170,9 @@ class LossesFigure(StepFigure):
             sketch.line(QLineF(line.topLeft(), line.topRight()))
         names, scores = columns(shared, [name_width, 0])
         for index, line in zip(shown_rows, lines[1:], strict=False):
-            sketch.write(cell(names, line), elided(sheet.names[index], name_width), LEFT, bold=True)
+            sketch.write(
+                cell(names, line), elided(sheet.names[index], 1.2 * name_width), LEFT, bold=True
+            )
         if sheet.others:
             rest = trn("{count} other", "{count:,} others", len(sheet.others))
             sketch.note(cell(shared, lines[-2]), rest, LEFT)

@@ -158,12 +158,12 @@ class NeuronsFigure(StepFigure):
         first, second = rows(box, [0, 0])
         if not explanation.card.recipe.hidden:
             sketch.note(first, tr("A linear model has no hidden neurons to switch off."))
-        elif not (silenced and digit):
+        elif not (silenced and digit) and not self.is_on_slide:
             advice = "" if digit else tr("Draw on the pad.")
             sketch.note(
                 first, joined_sentences(advice, tr("Switch a neuron off, and watch the bars."))
             )
-        else:
+        elif silenced and digit:
             whole = intact_probabilities(explanation)
             answer = int(whole.argmax())
             effect = trn(
