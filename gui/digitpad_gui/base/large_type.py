@@ -13,13 +13,13 @@ def magnify(part: QWidget, factor: float) -> None:
     sheet = app.styleSheet()
     app.setStyleSheet("")  # under a style sheet, widgets do not follow the application's font
     inside = part.findChildren(QWidget)
-    wanted = {each: QFont(each.font()) for each in window.findChildren(QWidget)}
+    wanted = {each: _times(each.font(), 1) for each in window.findChildren(QWidget)}
     wanted |= {each: _times(each.font(), factor) for each in inside}
     app.setFont(_times(app.font(), factor))
     for widget, font in wanted.items():
-        if widget.font().pointSizeF() != font.pointSizeF():
-            widget.setFont(_times(font, 1))
-        widget.setProperty(SAVED_FONT, None)
+        widget.setFont(font)
+        widget.setProperty(SAVED_FONT, QFont("none"))  # Qt would not replace an equal one
+        widget.setProperty(SAVED_FONT, font)
     for widget in inside:
         if isinstance(widget, QAbstractSpinBox) and widget.minimumWidth() == widget.maximumWidth():
             widget.setFixedWidth(round(factor * widget.maximumWidth()))
@@ -27,7 +27,8 @@ def magnify(part: QWidget, factor: float) -> None:
 
 
 def _times(font: QFont, factor: float) -> QFont:
-    font = QFont(font)
-    if font.pointSizeF() > 0:  # one that is measured in pixels follows its widget's size
-        font.setPointSizeF(round(factor * font.pointSizeF(), 3))
+    """With the size as its own, so that it no longer follows the application's."""
+    font, points = QFont(font), font.pointSizeF()
+    if points > 0:  # one that is measured in pixels follows its widget's size
+        font.setPointSizeF(round(factor * points, 3))
     return font

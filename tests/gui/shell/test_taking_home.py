@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QContextMenuEvent, QFontInfo
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenuBar, QWidget
 
 from digitpad_gui.shell.window import FIRST_SIZE, Tab
 from digitpad_gui.widgets import slides
@@ -87,8 +87,8 @@ def test_the_menu_exports_the_run_and_copies_its_command(window, idle, tmp_path)
 
 
 def type_sizes(window):
-    shown = [each for each in window.tabs.findChildren(QWidget) if each.isVisible()]
-    words = [each for each in shown if isinstance(each, QLabel | QAbstractButton)]
+    shown = [each for each in window.findChildren(QWidget) if each.isVisible()]
+    words = [each for each in shown if isinstance(each, QLabel | QAbstractButton | QMenuBar)]
     return {each: QFontInfo(each.font()).pixelSize() for each in words}
 
 
@@ -101,12 +101,14 @@ def test_one_key_gives_a_tab_the_whole_window_in_large_type(window, idle, tab):
     pause(0.01)
     large = type_sizes(window)
     assert window.size() == FIRST_SIZE and window.tabs.width() > 0.95 * window.width()
-    assert all(large[widget] >= 1.25 * size for widget, size in usual.items())
+    assert all(large[w] >= 1.4 * size for w, size in usual.items() if window.tabs.isAncestorOf(w))
     window.set_theme("dark")
     pause(0.05)
     assert type_sizes(window) == large
     press(window, "Esc")
     pause(0.01)
+    window.set_theme("light")
+    pause(0.05)
     assert type_sizes(window) == usual and window.pad.isVisible() and window.size() == FIRST_SIZE
 
 
