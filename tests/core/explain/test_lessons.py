@@ -3,6 +3,7 @@ import re
 import pytest
 
 from digitpad.base import language
+from digitpad.base.catalogue import load_catalogue
 from digitpad.explain.lessons import load_lessons
 from digitpad_assets import LESSONS
 
@@ -34,3 +35,14 @@ def test_the_chinese_lessons_set_up_the_same_steps_and_say_who_translated_them(c
         assert [step.scene for step in chinese.steps] == [step.scene for step in english.steps]
         assert all(re.search("[\u4e00-\u9fff]", step.text) for step in chinese.steps)
     assert all("语言模型" in path.read_text("utf-8") for path in (LESSONS / "zh_CN").iterdir())
+
+
+def test_a_lesson_calls_each_control_what_the_window_calls_it(chinese_lessons):
+    labels = {}
+    for (_, english), [chinese, *_] in load_catalogue("zh_CN").forms.items():
+        labels.setdefault(english.replace("&", ""), set()).add(re.sub(r"\(&\w\)", "", chinese))
+    for english, chinese in zip(load_lessons(), chinese_lessons, strict=True):
+        for step, translated in zip(english.steps, chinese.steps, strict=True):
+            named = BOLD.findall(translated.text)
+            assert len(named) == len(BOLD.findall(step.text))
+            assert all(labels[label] & set(named) for label in BOLD.findall(step.text)), step.text

@@ -55,6 +55,7 @@ def test_the_script_of_a_classic_run_prints_the_same_lines(digitpad, tmp_path, s
     assert theirs[-2:] == pytest.approx(ours[-2:], abs=1) and ours[-1] > 30
 
 
+@pytest.mark.long
 def test_the_script_runs_without_digitpad_on_torchvisions_mnist(recognizer, tmp_path):
     code = script(card_of(recognizer, hidden=(), train_size=500, epochs=1))
     (tmp_path / "run.py").write_text(code)

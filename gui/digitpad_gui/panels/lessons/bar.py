@@ -22,7 +22,8 @@ class LessonBar(QFrame):
     run_requested = Signal(object)  # the Step whose run is to start
 
     def __init__(self, back: QAction, on: QAction, close: QAction) -> None:
-        super().__init__(accessibleName=tr("Lesson"))
+        super().__init__()
+        self.setAccessibleName(tr("Lesson"))
         self.setObjectName("banner")
         self.lesson: Lesson | None = None
         self._back, self._on, self._close, self._index = back, on, close, 0

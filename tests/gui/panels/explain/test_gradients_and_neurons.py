@@ -1,15 +1,18 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
+from digitpad import Recognizer
 from digitpad.explain.neurons import Neuron
 from digitpad.training.network import MLP
 from digitpad_gui.state.reading import Switches
 from driver import LEFT, click, wait_until
 from handwriting import DIGITS
-from small import untrained
+from small import untrained, write_ink
 from views import PAGES, after, number, pixel, turn_to, words
 
 
@@ -161,3 +164,26 @@ def test_every_page_fits_any_number_of_named_classes(window, panel, draw, use_mo
         window.reading.digit.probabilities, abs=1e-3
     )
     assert any("− 0.5) ÷ 0.25" in text for text in words(turn_to(panel, "Input").figure))
+
+
+def test_a_model_of_other_classes_is_mapped_with_the_data_that_is_chosen_for_training(
+    window, panel, use_model, tmp_path
+):
+    use_model(untrained(classes=2, hidden=(8,)), class_names=("bar", "ring"))
+    figure = turn_to(panel, "Map").figure
+    wait_until(lambda: "Choose their data" in words(figure)[0])
+    shapes = {"bar": DIGITS[1], "ring": DIGITS[0]}
+    window.training.form.use_data(write_ink(tmp_path / "shapes.jsonl", 10, shapes))
+    wait_until(lambda: panel.surveyor.is_current)
+    assert {row[1] for row in figure.table()[1:]} == {"bar", "ring"}
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("scale", [0, 1e6, 1e25])
+def test_every_page_survives_a_dead_or_exploding_network(panel, draw, tiny_model, scale):
+    weights = [layer * np.float32(scale) for layer in tiny_model.weights]
+    draw(DIGITS[2])
+    panel.explanation.model.use("exploding", Recognizer(replace(tiny_model, weights=weights)))
+    for title in PAGES:
+        page = surveyed(panel, title) if title in ("Neurons", "Map") else turn_to(panel, title)
+        assert not {"nan", "inf"} & set(" ".join(words(page.figure)).replace("−", "").split())
