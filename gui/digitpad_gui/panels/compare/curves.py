@@ -1,6 +1,7 @@
 """Runs' curves on one plot: the test set's solid, and the training set's dashed."""
 
 import html
+import textwrap
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen
 
+from digitpad.base.columns import width
 from digitpad.base.language import tr
 from digitpad.explain.comparing import (
     CLOCKS,
@@ -27,7 +29,7 @@ from digitpad_gui.widgets.plots import Plot
 
 SYMBOLS = ("o", "s", "t1", "d", "t", "star")  # so that curves differ in more than colour
 MOST_SYMBOLS = 8  # on one curve; more would hide the line
-LONGEST_NAME = 22  # ems of a name in the legend
+LEGEND_COLUMNS, LEGEND_LINES = 26, 3  # for one name
 STYLES: dict[Part, Qt.PenStyle] = {"test": Qt.PenStyle.SolidLine, "train": Qt.PenStyle.DashLine}
 
 
@@ -96,9 +98,11 @@ class Curves(Plot):
             self._list(marks, run.name)
 
     def _list(self, item: pg.PlotDataItem, name: str) -> None:
-        metrics = self.fontMetrics()
-        longest = LONGEST_NAME * metrics.horizontalAdvance("n")
-        text = html.escape(metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, longest))
+        letters = LEGEND_COLUMNS // (
+            2 if width(name) > 1.5 * len(name) else 1
+        )  # Chinese ones take two
+        lines = textwrap.wrap(name, letters, max_lines=LEGEND_LINES, placeholder="…")
+        text = "<br>".join(map(html.escape, lines))
         self.legend.addItem(item, text)
         size = f"{fonts.font(0.85).pointSizeF()}pt"
         self.legend.getLabel(item).setText(text, color=current_colours().text, size=size)

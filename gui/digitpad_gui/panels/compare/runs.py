@@ -20,7 +20,7 @@ from digitpad_gui.widgets.layout import yielding
 
 MOST_RUNS = len(LIGHT.series)  # one for each colour; more curves could not be told apart
 FIRST_RUNS = 3  # the newest, ticked to begin with
-SWATCH = 10  # pixels
+SWATCH, CELL_MARGINS = 10, 20  # pixels
 ID, ORDER = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 NOTHING = "–"
 
@@ -46,7 +46,7 @@ class RunsTable(QTreeWidget):
         self._slots: dict[str, int] = {}  # by model ID, from the longest ticked to the latest
         self._entries: dict[str, Entry] = {}
         self.header().setStretchLastSection(False)
-        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.sortByColumn(0, Qt.SortOrder.DescendingOrder)
         self.setSortingEnabled(True)
         self.itemChanged.connect(self._on_ticked)
@@ -102,9 +102,9 @@ class RunsTable(QTreeWidget):
     def show_ticks(self) -> None:
         fields, known = columns(self.cards), shared(self.cards)
         figures = [
-            tr("Time"),
-            trc("accuracy on a set", "Training"),
             trc("accuracy on a set", "Test"),
+            trc("accuracy on a set", "Training"),
+            tr("Time"),
         ]
         headings = [tr("Model"), *(tr(OPTIONS[field].label) for field in fields), *figures]
         # Rows change in place, since this may be called from within one's own click.
@@ -140,11 +140,13 @@ class RunsTable(QTreeWidget):
     def _share_width(self) -> None:
         """The names take what the rest leave. The table scrolls before a ticked one is cut off."""
         header, metrics = self.header(), self.fontMetrics()
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
-        rest = header.length() - header.sectionSize(0)
         rows = self.findItems("", Qt.MatchFlag.MatchContains)
+        for column in range(1, self.columnCount()):
+            texts = (row.text(column) for row in (self.headerItem(), *rows))
+            header.resizeSection(column, max(map(metrics.horizontalAdvance, texts)) + CELL_MARGINS)
+        rest = header.length() - header.sectionSize(0)
         names = [metrics.horizontalAdvance(r.text(0)) for r in rows if r.data(0, ID) in self._slots]
-        needed = max(names, default=0) + 2 * SWATCH + 3 * metrics.height()
+        needed = max(names, default=0) + SWATCH + CELL_MARGINS + 2 * metrics.height()
         header.resizeSection(0, max(self.viewport().width() - rest, needed))
 
     def _fill(
@@ -157,13 +159,13 @@ class RunsTable(QTreeWidget):
         cells: list[tuple[str, float | str]] = [(name, age)]
         for field in fields:
             value = getattr(card.recipe, field)
-            text = OPTIONS[field].format(value) if card.is_repeatable else NOTHING
-            cells.append((text, _order(value)))
+            text = f"{value:g}" if isinstance(value, float) else OPTIONS[field].format(value)
+            cells.append((text if card.is_repeatable else NOTHING, _order(value)))
+        is_scored = card.test_set and card.ending != "diverged"
+        for share in card.accuracy if is_scored else None, card.train_accuracy:
+            cells.append((NOTHING, -1) if share is None else (percent(share), share))
         seconds = f"{card.seconds:,.{1 if card.seconds < 100 else 0}f} s"
         cells.append((NOTHING if card.imported else seconds, card.seconds))
-        is_scored = card.test_set and card.ending != "diverged"
-        for share in card.train_accuracy, card.accuracy if is_scored else None:
-            cells.append((NOTHING, -1) if share is None else (percent(share), share))
         for column, (text, order) in enumerate(cells):
             row.setText(column, text)
             row.setData(column, ORDER, order)

@@ -21,10 +21,10 @@ from digitpad.explain.comparing import (
     loss_ceiling,
 )
 from digitpad.model.card import Card
+from digitpad.model.reports import EXPLODED
 from digitpad_gui.base import fonts
 from digitpad_gui.base.colours import current_colours, faded
 from digitpad_gui.base.spacing import MARGIN
-from digitpad_gui.base.text import amount
 from digitpad_gui.jobs.training import Trainer
 from digitpad_gui.widgets.plots import Plot
 
@@ -192,7 +192,9 @@ def _explanation(card: Card) -> str:
 
 
 def _loss(value: float) -> str:
-    return f"{value:.3f}" if value < 1 else f"{value:.2f}" if value < 100 else amount(value)
+    if value >= EXPLODED:
+        return f"≥ {EXPLODED:,.0f}"
+    return f"{value:.3f}" if value < 1 else f"{value:.2f}"
 
 
 def _pen(colour: QColor, width: float, style: Qt.PenStyle) -> QPen:

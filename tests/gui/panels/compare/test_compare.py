@@ -98,9 +98,9 @@ def test_a_sweep_ends_in_compare_with_a_column_only_for_what_differs(window, pan
     idle()
     assert panel.isVisible() and [entry.id for _, entry in panel.runs.ticked] == ["3", "4", "5"]
     rows = table(panel)[:3]
-    assert list(rows[0]) == ["Model", "Rate", "Time", "Training", "Test"]
+    assert list(rows[0]) == ["Model", "Rate", "Test", "Training", "Time"]
     assert [(row["Model"], row["Rate"]) for row in rows] == [
-        ("#5  classic, diverged", "1000000"),
+        ("#5  classic, diverged", "1e+06"),
         ("#4  classic", "0.1"),
         ("#3  classic", "0.01"),
     ]

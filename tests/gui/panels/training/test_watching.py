@@ -1,3 +1,6 @@
+import random
+from functools import partial
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -192,3 +195,33 @@ def test_choosing_an_optimizer_fills_in_its_rate_and_settings_survive_a_restart(
     first.close()
     wanted = Setup("quick", {"optimizer": "adam", "dropout": "0.1,0.2"}, synthetic=False)
     assert open_window().training.form.setup == wanted
+
+
+def test_any_order_of_the_controls_leaves_the_window_in_order(window, draw, idle, caplog):
+    dice, trainer, bar = random.Random(0), window.trainer, window.run_bar
+    tiny = Setup("classic", {"hidden": "8", "train_size": "200", "epochs": "2"})
+    moves = [
+        *(partial(press, window, key) for key in ("Ctrl+P", "F6", "Shift+F6", "F7", "Shift+F7")),
+        lambda: window.training.set_up(
+            tiny.changed(lr=dice.choice(["0.5", "1e9", "0.5,1e9"])),
+            start=dice.choice([Start.PAUSED, Start.NOW]),
+        ),
+        partial(press, window, "Ctrl+T"),
+        bar.keep.click,
+        trainer.dismiss,
+        lambda: bar.slider.isVisible() and bar.slider.setValue(dice.randrange(9)),
+        lambda: window.library.choose(dice.choice(window.library.entries).id),
+        lambda: window.show_tab(dice.choice(["Training", "Explain", "Compare"])),
+    ]
+    draw(DIGITS[2])
+    window.training.set_up(tiny, start=Start.PAUSED)
+    wait_for_batch(window, 0)
+    for _ in range(150):
+        dice.choice(moves)()
+        pause(dice.choice([0, 0.01, 0.08]))
+        assert bar.isVisible() or window.shown.recognizer is window.model.recognizer
+        assert trainer.is_training == window.model_bar.train.text().startswith("Stop")
+        assert sum(bars(window)) == pytest.approx(1, abs=1e-4)
+    trainer.stop()
+    idle()
+    assert window.shown.recognizer is window.model.recognizer and not caplog.records
