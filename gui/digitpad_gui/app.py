@@ -2,6 +2,7 @@
 
 import ctypes
 import io
+import os
 import sys
 import traceback
 from collections.abc import Sequence
@@ -60,6 +61,8 @@ def _parse(arguments: Sequence[str] | None) -> list[Path]:
 def _parse_without_a_console(arguments: Sequence[str] | None) -> list[Path]:
     """On Windows the program has none, so its help and its complaints go into a box."""
     said = io.StringIO()
+    # Libraries' progress bars write without asking whether there is anything to write to.
+    sys.stdout = sys.stderr = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
     try:
         with redirect_stdout(said), redirect_stderr(said):
             return _parse(arguments)

@@ -23,7 +23,7 @@ def tell(text: str) -> None:
     if sys.stderr:
         print(text, file=sys.stderr, flush=True)
     if sys.platform == "win32":
-        if not sys.stderr or Path(sys.executable).stem.lower() == "pythonw":
+        if not sys.__stderr__ or Path(sys.executable).stem.lower() == "pythonw":
             ctypes.windll.user32.MessageBoxW(None, text, TITLE, IN_FRONT)
     elif not (sys.stderr and sys.stderr.isatty()):
         dialog = next((each for each in DIALOGS if shutil.which(each[0])), None)
