@@ -106,7 +106,8 @@ def torch_builds(machine: Machine) -> list[str]:
         return [PYPI]
     if machine.gpu >= FOR_NEWEST_CUDA:
         return ["auto", "cu126", PYPI]
-    return ["cu126", "cpu", PYPI] if machine.gpu >= FOR_CUDA_12 else ["cpu", PYPI]
+    for_cpu = [PYPI] if machine.system == "win32" else ["cpu", PYPI]
+    return ["cu126", *for_cpu] if machine.gpu >= FOR_CUDA_12 else for_cpu
 
 
 def build_of(version: str) -> str:

@@ -65,10 +65,10 @@ def build(commands):
 @pytest.mark.parametrize(
     ("machine", "gpu", "wanted"),
     [
-        (WINDOWS, (), "cpu"),
+        (WINDOWS, (), "pypi"),
         (WINDOWS, RTX_3060, "cu132"),
         (WINDOWS, GTX_1060, "cu126"),
-        (WINDOWS, GT_730, "cpu"),
+        (LINUX, GT_730, "cpu"),
         (LINUX, (), "cpu"),
         (LINUX, RTX_3060, "cu132"),
         (MAC, (), "pypi"),
