@@ -74,3 +74,16 @@ def tiny_model():
     from small import trained  # torch must load after `share_cores_politely`
 
     return trained()
+
+
+@pytest.fixture(scope="session")
+def shapes_model(tmp_path_factory):
+    """Of the four classes of `symbols.SHAPES`, from five drawings of each."""
+    from digitpad.training.presets import make_recipe
+    from small import drain, run
+    from symbols import write_drawings
+
+    folder = tmp_path_factory.mktemp("shapes")
+    data, recipe = write_drawings(folder / "shapes.jsonl"), make_recipe("quick", hidden=(64, 32))
+    events, _ = drain(run(recipe, data=data, use_samples=False, out=folder / "a", device="cpu"))
+    return events[-1].model

@@ -1,6 +1,7 @@
 """Small data sets and models for tests that need real training but not a good result."""
 
 import json
+import struct
 from dataclasses import replace
 
 import numpy as np
@@ -72,3 +73,11 @@ def untrained(**changes):
     card = Card("untrained", "2026-01-01T00:00:00+00:00", recipe, 0.1, "test", 1.0, 0, "CPU")
     weights, biases = ([getattr(x, k).detach().numpy() for x in layers] for k in ("weight", "bias"))
     return Model(replace(card, class_names=names), weights, biases)
+
+
+def idx(array):
+    return (
+        b"\0\0\x08"
+        + struct.pack(f">B{array.ndim}I", array.ndim, *array.shape)
+        + array.astype(np.uint8).tobytes()
+    )

@@ -25,7 +25,7 @@ PREPARING = Progress(0, 0)
 
 
 def run_through[Result](
-    work: Generator[Report, None, Result], on_note: Callable[[str], object]
+    work: Generator[object, None, Result], on_note: Callable[[str], object]
 ) -> Result:
     """The result of work that nobody watches."""
     while True:

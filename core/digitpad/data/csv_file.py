@@ -136,7 +136,7 @@ def _read_table(
     middle, count = np.concatenate(parts), layout.extras
     if not count:
         return middle, [], [], numbers
-    columns = [[text.strip() for text in column] for column in zip(*rows, strict=True)]
+    columns = [list(map(str.strip, column)) for column in zip(*rows, strict=True)]
     names = headings[:count] + headings[-count:] if has_header else []
     leading = _leading_extras(columns, names, middle)
     is_pixel = range(leading, leading + count)
@@ -217,7 +217,7 @@ def _leading_extras(columns: list[list[str]], names: list[str], middle: NDArray[
     count = len(columns) // 2
     scores = []  # how unlike a corner's pixel each column is; a corner is mostly like its neighbour
     for place, column in enumerate(columns):
-        values = np.array([_number(text) for text in column], np.float32)
+        values = _floats(column)
         is_named = bool(names) and names[place] in LABEL_HEADINGS | ID_HEADINGS
         score = (values != middle[:, 0 if place < count else -1]).mean() + np.isnan(values).mean()
         # In photographs no pixel is like its neighbour, but a label has far fewer values.
@@ -251,9 +251,15 @@ def _number(text: str) -> float:
         return np.nan
 
 
+def _floats(column: list[str]) -> NDArray[np.float32]:
+    """NaN for text. A column has few distinct values, so each is parsed once."""
+    values = {text: _number(text) for text in set(column)}
+    return np.fromiter(map(values.__getitem__, column), np.float32, len(column))
+
+
 def _numbers(column: list[str], lines: list[int]) -> NDArray[Any]:
     """As bytes if they are, so that they do not widen the other pixels' type."""
-    values = np.array([_number(text) for text in column], np.float32)
+    values = _floats(column)
     if len(bad := np.flatnonzero(~np.isfinite(values))):
         raise _no_pixel(lines[bad[0]], column[bad[0]])
     as_bytes = values.clip(0, 255).astype(np.uint8)

@@ -58,7 +58,8 @@ def labelled(
     places: dict[object, int] = {}
     labels = np.array([places.setdefault(text, len(places)) for text in texts], np.int64)
     met = Examples(frames, labels, "", tuple(_name_of(text) for text in places), strokes)
-    return merged([met])
+    check_class_count(len(names := in_order(dict.fromkeys(met.class_names))))
+    return relabelled(met, names)
 
 
 def _name_of(label: object) -> str:
@@ -75,7 +76,9 @@ def merged(parts: Sequence[Examples]) -> Examples:
     return join([relabelled(part, names) for part in parts])
 
 
-def shared_names(parts: Iterable[Examples]) -> Names:
+def shared_names(parts: Sequence[Examples]) -> Names:
+    if len({part.class_names for part in parts}) == 1:  # a named set has an order of its own
+        return parts[0].class_names
     names = in_order(dict.fromkeys(name for part in parts for name in part.class_names))
     check_class_count(len(names))
     return names

@@ -31,6 +31,9 @@ WIDTH, SLANT, MEAN_SLANT, TILT = 0.22, 0.2, 0.08, 0.09  # log of width; shear; s
 PEN_WIDTHS = (1.9, 3.0)
 SCRIBBLE_SHARE, PAIR_SHARE = 0.2, 0.15  # of the non-digits; the rest come from skeletons
 PAIR_GAPS, PAIR_SIZE = (-0.05, 0.4), 0.15  # neighbours may touch; log of their heights' ratio
+STRAY, STRAY_SPAN = 0.05, 0.5  # how far another hand strays from a stroke, and how often
+STROKE_RESHAPE = 0.08  # a stroke's own stretch and turn
+OTHERS_WIDTH, OTHERS_SLANT = 0.15, 0.25  # beyond one writer's: log of width, and shear
 RESAMPLE_STEP, MAX_RESAMPLED = 0.07, 200  # a real drawing gets about as few points as a skeleton
 
 
@@ -68,8 +71,13 @@ def scribble(count: int, label: int, rng: Generator) -> Iterator[Examples]:
         yield _framed(_scribble(size, rng), label, rng)
 
 
-def rewrite(strokes: Strokes, label: int, count: int, rng: Generator) -> Examples:
-    """A real drawing as its writer might draw it another `count` times."""
+def rewrite(
+    strokes: Strokes, label: int, count: int, rng: Generator, freedom: float = 0.0
+) -> Examples:
+    """A real drawing as its writer might draw it another `count` times.
+
+    With some `freedom`, as other people might: each stroke then goes its own way a little.
+    """
     _, top, width, height = bounding_box(strokes)
     scaled = [(stroke - (0, top)) / max(width, height, 1e-30) for stroke in strokes]
     walks = [np.linalg.norm(np.diff(s, axis=0, prepend=s[:1]), axis=1).cumsum() for s in scaled]
@@ -79,8 +87,27 @@ def rewrite(strokes: Strokes, label: int, count: int, rng: Generator) -> Example
         places = np.linspace(0, walk[-1], int(walk[-1] / step) + 2)
         x, y = (np.interp(places, walk, axis) for axis in stroke.T)
         upright = np.array([x + y * MEAN_SLANT, y], np.float32)  # it has its own slant already
-        traces.append(np.tile(upright, (count, 1, 1)))
-    return _framed(_sheet_of(traces), label, rng)
+        trace = np.tile(upright, (count, 1, 1))
+        traces.append(trace + freedom * _straying(trace, walk[-1], rng) if freedom else trace)
+    sheet = _sheet_of(traces)
+    if freedom:
+        sheet.points[:, 0] *= np.exp(_normal(rng, freedom * OTHERS_WIDTH, count, 1))
+        sheet.points[:, 0] -= sheet.points[:, 1] * _normal(rng, freedom * OTHERS_SLANT, count, 1)
+    return _framed(sheet, label, rng)
+
+
+def _straying(trace: Points, length: float, rng: Generator) -> Points:
+    """How far another hand moves each point of one stroke [drawings, 2, points]."""
+    count, _, points = trace.shape
+    knots = min(int(length / STRAY_SPAN) + 2, points)
+    along = np.linspace(0, knots - 1, points, dtype=np.float32)
+    shares = np.maximum(1 - np.abs(along - np.arange(knots, dtype=np.float32)[:, None]), 0)
+    # A short stroke, such as a dot, strays no more than its own length.
+    strays = _normal(rng, min(STRAY, length / 4), count, 2, knots) @ shares
+    reshaped = _normal(rng, STROKE_RESHAPE, count, 2, 2) @ (
+        trace - trace.mean(axis=2, keepdims=True)
+    )
+    return strays + reshaped + _normal(rng, STROKE_SHIFT, count, 2, 1)
 
 
 def draw(skeleton: Skeleton, count: int, rng: Generator) -> Iterator[list[Points]]:

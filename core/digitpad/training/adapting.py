@@ -23,7 +23,7 @@ from digitpad.training.scoring import logits_of
 
 # What is replayed beside the samples, so that the model neither forgets nor loses its doubt.
 REPLAYED_MNIST, REPLAYED_SYNTHETIC, REPLAYED_NON_DIGITS = 6000, 3000, 1500
-RECALLED = 3000  # for other classes than digits
+RECALLED = 6000  # for other classes than digits
 CANDIDATES = 25_000  # of MNIST's digits; those that the parent is least sure of are replayed
 BATCH_SIZE, RATE, MOMENTUM, AUGMENTATION = 250, 0.002, 0.8, 0.7
 

@@ -4,6 +4,7 @@ import pickle
 import re
 import warnings
 from collections.abc import Iterator, Mapping
+from operator import itemgetter
 from pathlib import Path
 from zipfile import ZipFile, is_zipfile
 
@@ -20,6 +21,7 @@ from digitpad.model.modelfile import MAX_FILE_BYTES
 MAX_BYTES = 3 * MAX_FILE_BYTES  # a checkpoint also holds Adam's two numbers for each weight
 MAX_DEPTH = 3  # of dictionaries within dictionaries
 HOW_TO_SAVE = 'torch.save(model.state_dict(), "model.pth")'
+_OLD_FORMAT = b"\x8a\nl\xfc\x9cF"  # how its magic number begins, as a pickle has it
 
 type StateDict = dict[str, Floats]
 
@@ -29,9 +31,19 @@ def read_state_dict(path: Path) -> StateDict:
     _check_size(path.stat().st_size)
     if head(path)[8:9] == b"{":
         try:
-            content: object = dict(natsorted(safetensors.torch.load_file(path).items()))
+            content: object = dict(
+                natsorted(safetensors.torch.load_file(path).items(), key=itemgetter(0))
+            )
         except safetensors.SafetensorError as error:
             raise _damaged() from error
+    elif head(path)[2:].startswith(_OLD_FORMAT):
+        raise DigitpadError(
+            tr(
+                "it is in the format of PyTorch before 1.6, which cannot be opened safely; "
+                "load it in your own program and save it again with {code}",
+                code=HOW_TO_SAVE,
+            )
+        )
     else:
         content = _unpickled(path)
     found = next(_state_dicts(content, MAX_DEPTH), None)

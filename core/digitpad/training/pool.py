@@ -52,7 +52,7 @@ def mix_pool(
     """The examples to train on, and those held back to calibrate on, if the recipe does."""
     if recipe.is_classic:
         return Pool(data.frames, data.labels, len(data), Mix(len(data))), None
-    if data.class_names and not parent:
+    if data.class_names and (recipe.synthetic or not parent):  # teaching has its own mix
         mixed, mix, held_back = yield from mix_symbols(recipe, data, samples)
         return Pool(mixed.frames, mixed.labels, len(mixed) - mix.non_digits, mix), held_back
     rng = np.random.default_rng(recipe.seed)

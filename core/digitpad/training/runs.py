@@ -19,6 +19,7 @@ from digitpad.store.samples import Sample, SampleStore
 from digitpad.training.device import describe_device, memory_errors, training_device
 from digitpad.training.diagnosis import is_useless
 from digitpad.training.events import Event, Finished
+from digitpad.training.few_examples import make_the_most_of
 from digitpad.training.finishing import finish_diverged, finish_early
 from digitpad.training.loop import train
 from digitpad.training.preparing import Run
@@ -66,6 +67,7 @@ def train_and_keep(
         )
     with memory_errors():
         model = yield from train(recipe, dataset, chosen_device, samples=samples, name=name)
+        model = yield from make_the_most_of(model, dataset, samples, chosen_device)
     if out:
         save_model(model, out)
         yield Finished(model)

@@ -14,10 +14,12 @@ from digitpad.model.card import Mix
 from digitpad.model.recipe import Recipe
 from digitpad.store.samples import Sample
 
-VARIED = 1.0  # times the recipe's synthetic digits: how far a small set is filled up
-MAX_FILLED = 100_000
+# A small set is filled up to this many times the recipe's synthetic digits. More helps only a large
+# number of classes, which may each have the third figure.
+VARIED, MAX_FILLED, PER_CLASS = 1.5, 30_000, 400
+FREEDOM = 1.0  # of the variations; more reads other people's letters no better
 FEWEST_REWRITES = 4  # with fewer copies each, there are drawings enough to vary by themselves
-SCRIBBLES = 0.5  # times the recipe's non-digits
+SCRIBBLES, MAX_SCRIBBLES = 0.6, 6000  # times the recipe's non-digits
 CALIBRATING = 500  # a set has some held back for calibration from this many on
 HELD_BACK, HELD_BACK_SHARE = 1500, 0.1
 
@@ -39,15 +41,17 @@ def mix_symbols(
     held_back, data = data.take(order[:count]), data.take(order[count:])
     held_back = held_back.take(~among(held_back, own))
     drawn = join([data, own.take(~among(own, data))])
-    scribbles = int(recipe.non_digits * SCRIBBLES) * recipe.learns_non_digits
-    parts, varied = [drawn], 0
+    scribbles = min(int(recipe.non_digits * SCRIBBLES), MAX_SCRIBBLES) * recipe.learns_non_digits
+    total = min(int(recipe.synthetic * VARIED), MAX_FILLED)
+    total = total and max(total, PER_CLASS * recipe.classes)
+    parts = [replace(drawn, strokes=None)]
     for part in chain(
-        _filled_up(drawn, min(int(recipe.synthetic * VARIED), MAX_FILLED), rng),
+        _filled_up(drawn, total, rng),
         scribble(scribbles, recipe.classes, rng),
     ):
         parts.append(replace(part, strokes=None))
         yield PREPARING
-    pool = join([replace(drawn, strokes=None), *parts[1:]])
+    pool = join(parts)
     varied = len(pool) - len(drawn) - scribbles
     return (
         pool,
@@ -66,6 +70,6 @@ def _filled_up(drawn: Examples, total: int, rng: np.random.Generator) -> Iterato
             continue
         for place, sample in enumerate(examples.samples()):
             if strokes := sample.strokes:
-                yield rewrite(strokes, sample.label, copies, rng)
+                yield rewrite(strokes, sample.label, copies, rng, FREEDOM)
             else:
                 yield examples.take(np.full(copies, place))

@@ -47,6 +47,7 @@ class ReadingState(QObject):
         self.switched = model.recognizer  # the model, less the neurons that are switched off
         self._network = model.id, model.card.recipe.sizes  # whose neurons those are
         ink.changed.connect(self._read)
+        ink.asked.connect(self.changed)
         ink.pointed.connect(self._reselect)
         model.changed.connect(self._follow_model)
 
@@ -74,6 +75,11 @@ class ReadingState(QObject):
     @property
     def true_label(self) -> int | None:
         return self._ink.stored_digit.label if self._ink.stored_digit else None
+
+    @property
+    def is_untaught(self) -> bool:
+        """Whether the user is asked to draw a class that the model lacks, so no answer can help."""
+        return bool(self._ink.wanted) and self._ink.wanted not in self.class_names
 
     @property
     def has_several(self) -> bool:

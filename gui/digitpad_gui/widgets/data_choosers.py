@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QPlainTextEdit, QWidget
 
 from digitpad.base.errors import DigitpadError
@@ -83,6 +85,8 @@ class NamesDialog(QDialog):
         buttons.rejected.connect(self.reject)
         self.accepted.connect(lambda: then(parse(self.text.toPlainText())))
         self.text.textChanged.connect(self._check)
+        for key in Qt.Key.Key_Return, Qt.Key.Key_Enter:
+            QShortcut(QKeySequence(key), self, self.ok.click)
         self.text.selectAll()
         self._check()
 

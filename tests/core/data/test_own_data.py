@@ -1,5 +1,4 @@
 import gzip
-import struct
 
 import numpy as np
 import pytest
@@ -12,17 +11,9 @@ from digitpad.base.progress import Note
 from digitpad.data.datasets import Examples
 from digitpad.data.own_data import load_dataset, load_samples, load_test_set
 from handwriting import DIGITS
-from small import drain, mnist_slice, write_ink
+from small import drain, idx, mnist_slice, write_ink
 
 DIGITS_200, OTHERS = mnist_slice(200).train, mnist_slice().test
-
-
-def idx(array):
-    return (
-        b"\0\0\x08"
-        + struct.pack(f">B{array.ndim}I", array.ndim, *array.shape)
-        + array.astype(np.uint8).tobytes()
-    )
 
 
 def write_idx(folder, prefix="train", examples=DIGITS_200, names="{}-{}-idx{}-ubyte"):

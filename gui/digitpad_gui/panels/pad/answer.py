@@ -1,10 +1,11 @@
 """The answer in large type, and the 28x28 that it was read from."""
 
+import textwrap
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
-from digitpad.base.columns import width, wrapped
 from digitpad.base.language import tr, tr_later
 from digitpad.ink.framing import SIZE, Frames
 from digitpad.model.verdicts import Verdict
@@ -67,7 +68,9 @@ class AnswerView(QWidget):
         small = fonts.pixel_font(size, bold=self.verdict is not None)
         footer = QFontMetricsF(small).height() + 2
         room = QRectF(0, 0, self.width(), self.height() - footer)
-        text = "\n".join(wrapped(self.text, max(SHORT_LINE, width(self.text) // 3)))
+        text = textwrap.fill(
+            self.text, max(SHORT_LINE, len(self.text) // 3), break_long_words=False
+        )
         needed = QFontMetricsF(fonts.pixel_font(100, bold=True)).size(0, text or "0")
         fit = min(0.94 * room.width() / needed.width(), 1.08 * room.height() / needed.height())
         with QPainter(self) as painter:
@@ -104,7 +107,9 @@ class AnswerPanel(QFrame):
     def _refresh(self) -> None:
         reading, digit = self._reading, self._reading.digit
         self.frame_view.show_frame(digit.glyph.frame if digit else None)
-        if digit is None:
+        if reading.is_untaught:
+            self.answer.show_answer("", tr("Not learned yet"), None)
+        elif digit is None:
             self.answer.show_answer(
                 "", tr("Nothing yet") if reading.class_names else tr("No digit yet"), None
             )

@@ -47,8 +47,7 @@ class InkViews(QStackedWidget):
         corner.insertStretch(0)
         self.as_number.clicked.connect(lambda: self.pads[Mode.NUMBER].setFocus())
         ink.arranged.connect(self._show_mode)
-        for signal in ink.asked, reading.changed:
-            signal.connect(self._show_hint)
+        reading.changed.connect(self._show_hint)
         self._show_hint()
         for signal in (reading.changed, reading.verdict_due):
             signal.connect(self._show_reading)

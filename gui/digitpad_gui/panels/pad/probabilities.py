@@ -65,6 +65,7 @@ class ProbabilitiesPanel(QFrame):
 
     def _show_digit(self) -> None:
         digit, verdict = self._reading.digit, self._reading.verdict
+        digit = None if self._reading.is_untaught else digit
         names = digit.labels if digit else self._model.card.labels
         shown = list(range(len(names)))
         if len(names) > MOST_BARS:
