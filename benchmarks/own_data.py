@@ -42,7 +42,7 @@ def letters(data: Path) -> None:
             doubted = np.mean([reading.digits[0].verdict != "sure" for reading in readings])
             accuracies.append(found["accuracy"])
             row(
-                f"{five}: {sure['right']} of {sure['count']} sure right; doodles {doubted:.0%} doubted",
+                f"{five}: sure {sure['right']}/{sure['count']}, doodles doubted {doubted:.0%}",
                 f"{found['accuracy']:.1%} of {found['count']} in {run.seconds:.1f} s",
             )
         row(f"mean of the {kind} fives", f"{statistics.mean(accuracies):.1%}", "95%, in under 5 s")

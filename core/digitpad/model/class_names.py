@@ -48,6 +48,14 @@ def checked_names(texts: Iterable[str]) -> Names:
     return names
 
 
+def are_sound(names: Names) -> bool:
+    """Whether names from a stored file are as `checked_names` would have left them."""
+    try:
+        return checked_names(names) == names
+    except DigitpadError:
+        return False
+
+
 def check_class_count(count: int) -> None:
     if count > MAX_CLASSES:
         raise DigitpadError(tr("it has more than {limit} classes, the limit", limit=MAX_CLASSES))

@@ -22,6 +22,7 @@ from digitpad.base.files import check_format
 from digitpad.base.language import tr, tr_later
 from digitpad.model import format1, format2
 from digitpad.model.card import Card
+from digitpad.model.class_names import are_sound
 
 FORMAT = 3
 METADATA_KEY = "digitpad"
@@ -120,7 +121,7 @@ def _description(path: Path, file: safe_open) -> tuple[Card, str]:
         raise ValueError(tr("its temperature is out of range"))
     if not (math.isfinite(card.mean) and 0 < card.std < math.inf):
         raise ValueError(tr("its normalization is out of range"))
-    if len(card.labels) != card.classes:
+    if len(card.labels) != card.classes or not are_sound(card.labels):
         raise ValueError(tr("it does not name each of its classes"))
     for upgrade in (format1.upgrade, format2.upgrade)[max(version, 1) - 1 :]:
         card = upgrade(card)

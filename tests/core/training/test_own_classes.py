@@ -9,11 +9,13 @@ from PIL import Image, ImageDraw
 
 from digitpad import Recognizer
 from digitpad.data.own_data import load_examples
+from digitpad.model.modelfile import save_model
 from digitpad.model.verdicts import Verdict
 from digitpad.store.library import Library
 from digitpad.store.samples import SampleStore
 from digitpad.training.adapting import adapt
 from digitpad_assets import EXAMPLE_PILE
+from handwriting import DIGITS
 from small import drain, write_ink
 from symbols import SHAPES, TANGLE, write_drawings
 
@@ -38,6 +40,11 @@ def test_a_few_drawings_of_each_class_are_enough_to_read_new_ones(shapes, tmp_pa
 def test_a_scribble_unlike_every_class_is_doubted(shapes):
     [digit] = shapes.read(TANGLE).digits
     assert (digit.verdict, digit.summary) == (Verdict.NOT_A_DIGIT, "none of these")
+
+
+def test_a_shared_model_cannot_steer_the_terminal_with_its_names(shapes_model, digitpad, tmp_path):
+    save_model(shapes_model.with_card(class_names=("a", "b", "c", "\x1b[2J")), tmp_path / "a")
+    assert "does not name each of its classes" in digitpad("models", "add", tmp_path / "a")[2]
 
 
 def test_a_digit_model_gives_no_label(recognizer):
@@ -106,8 +113,6 @@ def test_folders_names_are_classes_and_stay_text_in_a_spreadsheet(digitpad, tmp_
 
 
 def test_a_set_of_only_some_digits_gives_a_model_of_digits(digitpad, tmp_path):
-    from handwriting import DIGITS
-
     data = write_ink(tmp_path / "ink.jsonl", digits={digit: DIGITS[digit] for digit in (3, 7)})
     assert digitpad("train", "--preset", "classic", "--hidden", "none", "--data", data)[0] == 0
     assert Recognizer().model.card.reads_digits and Recognizer().read(DIGITS[7]).text == "7"

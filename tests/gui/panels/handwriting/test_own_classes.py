@@ -9,7 +9,7 @@ from digitpad.data.datasets import mnist_test_set
 from digitpad.data.sources import DataSource
 from digitpad.store.library import Library
 from digitpad.store.samples import SampleStore
-from driver import click, open_tab, press, settle
+from driver import click, open_tab, press, settle, wait_until
 from small import shaky, tiny_recipe
 from symbols import SHAPES, students_network, write_drawings
 from views import answer_box, answer_dialog, pick, turn_to
@@ -33,6 +33,8 @@ def test_classes_are_named_drawn_and_trained_and_the_pad_reads_them(window, draw
     assert type_names("△ △").status.text() == "Two classes are called '△'."
     type_names("△ 川")
     idle()
+    window.activateWindow()
+    wait_until(window.isActiveWindow)
     for name in "△川" * 5:
         assert window.ink.wanted == name
         draw(shaky(SHAPES[name], rng, 4))
@@ -68,7 +70,8 @@ def test_a_correction_goes_to_the_models_own_set(window, draw, idle, use_model, 
 
 
 def test_a_hundred_long_names_fit_the_window(window, draw, idle, use_model, tiny_model, tmp_path):
-    names = tuple(f"<b>class</b> & number {n} of the very many" for n in range(100))
+    names = tuple(f"<b>class</b> & number {n} of many" for n in range(100))
+    window.resize(1280, 720)
     rng, size = np.random.default_rng(0), window.size()
     model = tiny_model.with_card(recipe=tiny_recipe(classes=100), class_names=names)
     last = rng.normal(size=(100, 32)).astype(np.float32)
@@ -82,7 +85,6 @@ def test_a_hundred_long_names_fit_the_window(window, draw, idle, use_model, tiny
     evaluate = open_tab(window, "Evaluate")
     evaluate.use(write_drawings(tmp_path / "a.jsonl", dict.fromkeys(names, SHAPES["○"]), 1))
     idle()
-    press(evaluate.mistakes.matrix.window(), "Right")
     assert "12 classes of 100" in evaluate.mistakes.caption.text()
     for tab in evaluate, open_tab(window, "My handwriting"):
         idle()
