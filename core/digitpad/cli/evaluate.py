@@ -23,7 +23,7 @@ from digitpad.data.labels import Unlabelled
 from digitpad.data.own_data import examples_for, load_test_set
 from digitpad.explain.evaluation import Evaluation, answers_csv, evaluate
 
-WIDEST_MATRIX = 16  # classes; with more, each row names its commonest mistakes instead
+WIDEST_MATRIX = 100  # columns of text; past that, each row names its commonest mistakes instead
 NAMED_MISTAKES = 3
 
 
@@ -131,7 +131,7 @@ def _confusion(evaluation: Evaluation) -> list[str]:
     names = [printable(name) for name in evaluation.card.labels]
     first, rooms = max(5, *map(width, names)), [max(7, width(name) + 2) for name in names]
     kind = tr("Digit") if evaluation.card.reads_digits else tr("Class")
-    is_matrix = len(names) <= WIDEST_MATRIX
+    is_matrix = sum(rooms) <= WIDEST_MATRIX
     heads = zip(names, rooms, strict=True) if is_matrix else ()
     lines = [_headings((kind, first), (tr("Accuracy"), 10), (tr("Read as"), 9), *heads)]
     for label, accuracy in enumerate(evaluation.per_digit_accuracy):

@@ -14,11 +14,9 @@ from digitpad.data.sources import DataSource
 from digitpad.model.assumptions import NORMALIZATIONS, Assumptions, Normalization
 from digitpad.model.card import Card
 from digitpad.model.checkpoint_kind import is_checkpoint
-from digitpad.model.class_names import listing
+from digitpad.model.class_names import brief
 from digitpad.model.modelfile import save_model
 from digitpad.model.recipe import Activation
-
-NAMES_IN_LIST = 5
 
 
 def add_command(commands: Commands) -> None:
@@ -94,7 +92,7 @@ def _list(options: Namespace) -> int:
 def _aside(card: Card | None) -> str:
     if card is None:
         return ""
-    facts = [listing(card.class_names, NAMES_IN_LIST)] if card.class_names else []
+    facts = [brief(card.class_names)] if card.class_names else []
     if card.imported:
         facts.append(f"{card.recipe.activation}, {Normalization(card.mean, card.std)}")
     return f"  [{'; '.join(facts)}]" if facts else ""

@@ -15,6 +15,7 @@ DIGIT_NAMES: Names = tuple("0123456789")
 MIN_CLASSES, MAX_CLASSES = 2, 100
 MAX_NAME = 40  # characters
 LISTED = 10  # names in a message, which must stay one line
+BRIEF_NAMES, BRIEF_LENGTH = 5, 24
 _SEPARATORS = re.compile("[,;\n\t\uff0c\uff1b\u3001]")  # with the Chinese ones
 
 
@@ -85,3 +86,9 @@ def are_digits(names: Iterable[str]) -> bool:
 def listing(names: Sequence[str], most: int = LISTED) -> str:
     """For a message: "A, B, C", or the first few and an ellipsis."""
     return joined_names([*names[:most], *["…"] * (len(names) > most)])
+
+
+def brief(names: Sequence[str]) -> str:
+    """`listing`, short enough to be part of a model's name."""
+    text = listing(names, BRIEF_NAMES)
+    return text if len(text) <= BRIEF_LENGTH else f"{text[: BRIEF_LENGTH - 1]}…"

@@ -10,7 +10,7 @@ from digitpad.base.language import tr
 from digitpad.data.datasets import Dataset, Examples, load_mnist
 from digitpad.data.overlap import already_learned, among
 from digitpad.model.card import PERSONAL_NAME, Card
-from digitpad.model.class_names import listing
+from digitpad.model.class_names import brief
 from digitpad.model.modelfile import Model
 from digitpad.model.recipe import Recipe
 from digitpad.store.samples import Sample
@@ -45,7 +45,7 @@ def adapt(
     if parent.card.reads_digits:
         return model.with_card(name=PERSONAL_NAME)
     # What it was tested on is not at hand, so it has no score.
-    name = f"{PERSONAL_NAME}: {listing(parent.card.class_names, 5)}"
+    name = f"{PERSONAL_NAME}: {brief(parent.card.class_names)}"
     return model.with_card(name=name, accuracy=0.0, test_set="", epochs=())
 
 

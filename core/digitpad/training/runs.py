@@ -11,7 +11,7 @@ from digitpad.base.progress import PREPARING, Note
 from digitpad.data.datasets import Dataset, Examples, load_mnist
 from digitpad.data.own_data import anonymous, load_dataset
 from digitpad.data.sources import DataSource
-from digitpad.model.class_names import listing
+from digitpad.model.class_names import brief, listing
 from digitpad.model.modelfile import MODEL, Model, save_model
 from digitpad.model.recipe import Recipe
 from digitpad.store.library import Library
@@ -55,11 +55,11 @@ def train_and_keep(
     yield Note(_plan(recipe, dataset, chosen_device))
     name = describe(recipe)
     if source and (source.named or source.drawn):
-        name = tr("{recipe} on {data}", recipe=name, data=listing(source.drawn, 5) or source.title)
+        name = tr("{recipe} on {data}", recipe=name, data=brief(source.drawn) or source.title)
     elif source:
         dataset = anonymous(dataset)
         alias = dataset.train.name
-        name = tr("{recipe} on {data}", recipe=name, data=listing(class_names, 5) or alias)
+        name = tr("{recipe} on {data}", recipe=name, data=brief(class_names) or alias)
         yield Note(tr("So that its name stays private, the model calls it {name}.", name=alias))
     if class_names:
         yield Note(

@@ -20,7 +20,7 @@ VARIED, MAX_FILLED, PER_CLASS = 1.5, 30_000, 400
 FREEDOM = 1.0  # of the variations; more reads other people's letters no better
 FEWEST_REWRITES = 4  # with fewer copies each, there are drawings enough to vary by themselves
 SCRIBBLES, MAX_SCRIBBLES = 0.6, 6000  # times the recipe's non-digits
-CALIBRATING = 500  # a set has some held back for calibration from this many on
+CALIBRATING, EACH = 500, 50  # some are held back to calibrate from so many in all, and of each
 HELD_BACK, HELD_BACK_SHARE = 1500, 0.1
 
 
@@ -36,7 +36,7 @@ def mix_symbols(
     rng = np.random.default_rng(recipe.seed)
     own = Examples.of(samples, class_names=data.class_names)
     count = min(HELD_BACK, int(len(data) * HELD_BACK_SHARE))
-    count *= recipe.learns_probabilities and len(data) >= CALIBRATING
+    count *= recipe.learns_probabilities and len(data) >= max(CALIBRATING, EACH * data.classes)
     order = rng.permutation(len(data))
     held_back, data = data.take(order[:count]), data.take(order[count:])
     held_back = held_back.take(~among(held_back, own))

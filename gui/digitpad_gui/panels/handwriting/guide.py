@@ -1,5 +1,6 @@
 """The guided minute: each class a few times on the main pad, and then the learning."""
 
+from collections import Counter
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -7,15 +8,15 @@ from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from digitpad.base.language import tr, trn
-from digitpad.model.class_names import listing
+from digitpad.model.class_names import brief
 from digitpad.store.samples import Sample
 from digitpad.training.events import Trial
 from digitpad_gui.base.tasks import Task
 from digitpad_gui.jobs.teaching import Teacher
-from digitpad_gui.panels.handwriting.guide_figure import GuideFigure, Minute, Phase
+from digitpad_gui.panels.handwriting.guide_figure import FEW_CLASSES, GuideFigure, Minute, Phase
 from digitpad_gui.state.ink import InkState, Mode
 from digitpad_gui.state.reading import ReadingState
-from digitpad_gui.state.samples import Edit, SamplesState
+from digitpad_gui.state.samples import Edit, SamplesState, Saved
 from digitpad_gui.widgets import controls
 from digitpad_gui.widgets.layout import STRETCH, column, row
 
@@ -91,7 +92,7 @@ class Guide(QWidget):
             return tr("Now press Train"), saved
         advice = tr(
             "Draw each of {names} {count} times.",
-            names=listing(minute.labels, 5),
+            names=brief(minute.labels),
             count=minute.rounds,
         )
         return tr("Teach it your own symbols"), advice
@@ -150,6 +151,15 @@ class Guide(QWidget):
         self._ink.set_mode(Mode.DIGIT)
         self._ink.clear()
         self._begin(Phase.DRAWING)
+        if len(self.minute.class_names) > FEW_CLASSES:
+            self._saved.read().finished.connect(partial(self._go_on, self.minute))
+
+    def _go_on(self, minute: Minute, saved: Saved) -> None:
+        """Many classes take several sittings, and each must not begin with the same ones."""
+        if not minute.samples:
+            counts = Counter(sample.label for sample in saved.samples)
+            minute.first = min(range(len(minute.labels)), key=counts.__getitem__)
+            self._show()
 
     def _reset(self) -> None:
         self._begin(Phase.READY)

@@ -50,6 +50,7 @@ class Minute:
     class_names: Names = ()
     phase: Phase = Phase.READY
     samples: list[Sample] = field(default_factory=list)
+    first: int = 0  # the class that it began with
     trial: Trial | None = None
     drawn_under: Card | None = None  # the model that was in use at the last drawing
     headline: tuple[str, str] = ("", "")
@@ -69,7 +70,10 @@ class Minute:
     @property
     def label(self) -> int:
         """What to draw next."""
-        return len(self.samples) % len(self.labels)
+        return self.label_of(len(self.samples))
+
+    def label_of(self, number: int) -> int:
+        return (self.first + number) % len(self.labels)
 
 
 class GuideFigure(Figure):
@@ -131,7 +135,7 @@ class GuideFigure(Figure):
             return
         is_next = minute.phase is Phase.DRAWING and number == len(minute.samples)
         sketch.block(place, faded(colours.accent, 0.15) if is_next else colours.track, 5)
-        name = minute.labels[number % len(minute.labels)]
+        name = minute.labels[minute.label_of(number)]
         name = name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
         colour = colours.accent if is_next else colours.neutral
         sketch.write(place.adjusted(2, 0, -2, 0), name, MIDDLE, colour, LARGE + 2, bold=is_next)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from digitpad.data.datasets import mnist_test_set
 from digitpad.data.sources import DataSource
 from digitpad.store.library import Library
-from digitpad.store.samples import SampleStore
+from digitpad.store.samples import Sample, SampleStore
 from driver import click, open_tab, press, settle, wait_until
 from small import shaky, tiny_recipe
 from symbols import SHAPES, students_network, write_drawings
@@ -90,6 +90,11 @@ def test_a_hundred_long_names_fit_the_window(window, draw, idle, use_model, tiny
         idle()
         assert not tab.horizontalScrollBar().maximum() and not tab.verticalScrollBar().maximum()
     assert window.size() == size
+
+    SampleStore().of(names).add(Sample(n, np.full((28, 28), n, np.uint8)) for n in range(17))
+    click(tab.guide.start)
+    idle()
+    assert window.ink.wanted == names[17]
 
 
 def test_imported_drawings_of_other_classes_make_a_set_that_can_be_changed(window, idle, tmp_path):
