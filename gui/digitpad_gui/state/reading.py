@@ -45,7 +45,7 @@ class ReadingState(QObject):
         self._glyphs: list[Glyph] = []  # the same ink, properly framed
         self._numbers = model.recognizer.number_reader()
         self.switched = model.recognizer  # the model, less the neurons that are switched off
-        self._network = model.id, model.card.recipe.sizes  # whose neurons those are
+        self._network = model.card.created, model.card.recipe  # whose neurons those are
         ink.changed.connect(self._read)
         ink.asked.connect(self.changed)
         ink.pointed.connect(self._reselect)
@@ -112,7 +112,8 @@ class ReadingState(QObject):
             if stored := self._ink.stored_digit:  # its label was one of the other classes
                 self._ink.stored_digit = replace(stored, label=None)
         self._numbers = self._model.recognizer.number_reader()
-        before, self._network = self._network, (self._model.id, self._model.card.recipe.sizes)
+        card = self._model.card  # all the moments of a run have one date and recipe
+        before, self._network = self._network, (card.created, card.recipe)
         silenced = self.switches.silenced if before == self._network else frozenset()
         self.set_switches(replace(self.switches, silenced=silenced))
 

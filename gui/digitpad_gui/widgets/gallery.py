@@ -30,14 +30,14 @@ PADDING = 4
 class _Tiles(QStyledItemDelegate):
     def __init__(self, gallery: Gallery, lines: int) -> None:
         super().__init__(gallery)
-        self._gallery = gallery
-        words = gallery.fontMetrics().height() * lines
-        self._size = QSize(PICTURE + 2 * PADDING, PICTURE + 2 * PADDING + words)
+        self._gallery, self._lines = gallery, lines
 
     def sizeHint(
         self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> QSize:
-        return self._size
+        line = self._gallery.fontMetrics().height()  # larger while its tab is presented
+        width = max(PICTURE, 3 * line) + 2 * PADDING
+        return QSize(width, PICTURE + 2 * PADDING + line * self._lines)
 
     def paint(
         self,
@@ -53,7 +53,7 @@ class _Tiles(QStyledItemDelegate):
         painter.setPen(QPen(colours.text, 1) if has_focus else Qt.PenStyle.NoPen)
         painter.setBrush(faded(colours.accent, fill))
         painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
-        picture = QRectF(box.left() + PADDING, box.top() + PADDING, PICTURE, PICTURE)
+        picture = QRectF(box.center().x() - PICTURE / 2, box.top() + PADDING, PICTURE, PICTURE)
         painter.drawImage(picture, to_qimage(self._gallery.frames[index.row()]))
         painter.setPen(colours.paper if is_selected else colours.text)
         painter.setFont(option.font)
