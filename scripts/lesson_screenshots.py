@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from PySide6.QtCore import QPoint
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 import driver
@@ -44,8 +45,11 @@ def save(window, name, part=None):
     """With 256 colours, which is plenty for a window and makes the file a third of the size."""
     window.notice_stack.dismiss()
     driver.pause(0.6)  # the bars glide
-    picture = Image.fromarray(from_qimage((part or window).grab().toImage())).convert("RGB")
-    picture.quantize(256, Image.Quantize.FASTOCTREE).save(IMAGES / f"{name}.png", optimize=True)
+    area = part.rect().translated(part.mapTo(window, QPoint())) if part else window.rect()
+    picture = Image.fromarray(from_qimage(window.grab(area).toImage())).convert("RGB")
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2).save(
+        IMAGES / f"{name}.png", optimize=True
+    )
 
 
 def start_lesson(window, number):
@@ -70,13 +74,15 @@ def lesson(window):
     save(window, "lesson-gradients", explain)
     window.trainer.stop()
     driver.idle(window)
+    window.trainer.dismiss()
+    driver.idle(window)
 
     start_lesson(window, 5)
     window.run_menu.pause.trigger()
     driver.idle(window)
     for _ in range(2):
         window.lessons.on.trigger()
-    window.trainer.timeline.scrub(len(window.trainer.timeline.moments) - 8)
+    window.trainer.timeline.scrub(len(window.trainer.timeline.moments) - 3)
     driver.wait_until(lambda: explain.surveyor.is_current)
     save(window, "lesson-map")
     window.lessons.close.trigger()

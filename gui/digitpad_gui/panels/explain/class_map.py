@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter
 
 from digitpad.base.language import tr, trn
 from digitpad.explain.survey import MOST_ON_A_RING, Points, Survey, class_places
@@ -58,6 +58,8 @@ class MapFigure(StepFigure):
         )
         self._surveyor = surveyor
         self._chosen: int | None = None
+        self._dots = QImage()
+        self._dots_of: Survey | None = None
 
     @property
     def _survey(self) -> Survey:
@@ -99,13 +101,14 @@ class MapFigure(StepFigure):
         sketch.block(box, faded(colours.track, 0.45), 8)
         if self.hasFocus():
             sketch.outline(box, colours.neutral)
-        dots, radius = self.on_page(survey.points), 4.5 if len(survey.points) < FEW else 2.4
-        for label in np.unique(survey.examples.labels).tolist():
-            places = [QPointF(*dot) for dot in dots[survey.examples.labels == label].tolist()]
-            sketch.dots(places, faded(_colour(label), 0.72), radius)
+        if self.is_on_slide:
+            self._draw_dots(sketch)
+        else:
+            whole = QRectF(0, 0, self.width() / self.zoom, self.height() / self.zoom)
+            sketch.painter.drawImage(whole, self._picture_of_dots())
         self._draw_names(sketch)
         if self.chosen is not None:
-            x, y = dots[self.chosen]
+            x, y = self.on_page(survey.points[self.chosen])
             ring = centred(QRectF(x, y, 0, 0), 13, 13)
             sketch.outline(ring, colours.text, 2)
         if self.explanation.has_ink:
@@ -115,6 +118,24 @@ class MapFigure(StepFigure):
             text = tr("Magnified {times:,.0f} times", times=survey.view.magnification)
             sketch.note(corner, text, Qt.AlignmentFlag.AlignLeft)
         self._draw_side(sketch, strip(side, min(side.height(), 340)))
+
+    def _draw_dots(self, sketch: Sketch) -> None:
+        dots, labels = self.on_page(self._survey.points), self._survey.examples.labels
+        for label in np.unique(labels).tolist():
+            places = [QPointF(x, y) for x, y in dots[labels == label].tolist()]
+            sketch.dots(places, faded(_colour(label), 0.72), 4.5 if len(dots) < FEW else 2.4)
+
+    def _picture_of_dots(self) -> QImage:
+        """Painting them anew for each move of the pen would hold it up."""
+        ratio = self.devicePixelRatioF()
+        if self._dots_of is not self._survey or self._dots.size() != self.size() * ratio:
+            self._dots_of = self._survey
+            self._dots = QImage(self.size() * ratio, QImage.Format.Format_ARGB32_Premultiplied)
+            self._dots.fill(Qt.GlobalColor.transparent)
+            with QPainter(self._dots) as painter:
+                painter.scale(ratio * self.zoom, ratio * self.zoom)
+                self._draw_dots(Sketch(painter))
+        return self._dots
 
     def _draw_names(self, sketch: Sketch) -> None:
         names = self.explanation.names

@@ -107,7 +107,7 @@ def test_digits_typed_into_a_view_and_test_digits_are_never_taught(window, bar, 
     draw(DIGITS[7])
     panel = open_tab(window, "Explain")
     type_into(turn_to(panel, "Softmax").score, "5")
-    chip = turn_to(panel, "Losses").true_digit.chips[7]
+    chip = turn_to(panel, "Losses").true_class.chips[7]
     chip.setFocus()
     QTest.keyClick(chip, Qt.Key.Key_3)
     assert panel.explanation.label == 3
