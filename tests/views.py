@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
@@ -51,6 +52,19 @@ def type_into(spin_box, text):
 
 def pick(menu_button, word):
     next(a for a in menu_button.menu().actions() if word in a.text().replace("&", "")).trigger()
+
+
+def right_click(window, figure, word):
+    place = figure.mapTo(window, figure.rect().center())
+    target, on_screen = window.childAt(place), window.mapToGlobal(place)
+    reason = QContextMenuEvent.Reason.Mouse
+    QApplication.sendEvent(
+        target, QContextMenuEvent(reason, target.mapFrom(window, place), on_screen)
+    )
+    menu = QApplication.activePopupWidget()
+    [action] = [each for each in menu.actions() if word in each.text().replace("&", "")]
+    action.trigger()
+    menu.close()
 
 
 def answer_dialog(window, path):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QRect
-from PySide6.QtGui import QContextMenuEvent, QFontInfo
+from PySide6.QtGui import QFontInfo
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenuBar, QWidget
 
 from digitpad_gui.shell.window import FIRST_SIZE, Tab
@@ -13,7 +13,7 @@ from digitpad_gui.widgets import slides
 from digitpad_gui.widgets.images import from_qimage
 from driver import open_tab, pause, press
 from handwriting import DIGITS
-from views import answer_dialog, turn_to
+from views import answer_dialog, right_click, turn_to
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -21,19 +21,6 @@ SVG = "{http://www.w3.org/2000/svg}"
 @pytest.fixture(autouse=True)
 def projector(window):
     window.resize(FIRST_SIZE)
-
-
-def right_click(window, figure, word):
-    place = figure.mapTo(window, figure.rect().center())
-    target, on_screen = window.childAt(place), window.mapToGlobal(place)
-    reason = QContextMenuEvent.Reason.Mouse
-    QApplication.sendEvent(
-        target, QContextMenuEvent(reason, target.mapFrom(window, place), on_screen)
-    )
-    menu = QApplication.activePopupWidget()
-    [action] = [each for each in menu.actions() if word in each.text().replace("&", "")]
-    action.trigger()
-    menu.close()
 
 
 def test_a_right_click_saves_a_figure_as_png_svg_and_csv(window, draw, idle, tmp_path):

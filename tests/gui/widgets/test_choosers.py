@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QApplication
 from digitpad.model.modelfile import load_model, save_model
 from digitpad.store.library import Library
 from digitpad_gui.base.colours import current_colours
-from driver import idle, open_tab
-from views import answer_box, answer_dialog, pick, turn_to
+from driver import click, idle, open_tab
+from views import answer_box, answer_dialog, pick, right_click, turn_to
+from written import picture
 
 
 def save_as(window, path):
@@ -50,10 +51,11 @@ def test_a_model_of_the_library_is_never_replaced_by_a_saved_copy(open_window, t
 def test_a_plot_never_replaces_a_picture_that_is_open(window, tmp_path):
     scan = tmp_path / "scans" / "scan.png"
     scan.parent.mkdir()
-    window.pad.grab().save(str(scan))
+    picture("7").save(scan)
     before = scan.read_bytes()
     window.opener.open_paths([scan.parent])
-    pick(open_tab(window, "Compare").export, "PNG")
+    idle(window)
+    right_click(window, turn_to(open_tab(window, "Explain"), "Softmax").figure, "PNG")
     answer_dialog(window, scan)
     answer_box(window, "Replace")
     assert scan.read_bytes() == before and "one of the inputs" in window.notice_stack.texts[-1]
@@ -63,12 +65,12 @@ def test_a_plot_never_replaces_a_picture_that_is_open(window, tmp_path):
 def test_a_dialog_opened_from_any_tab_has_the_themes_own_background(window, theme):
     window.set_theme(theme)
     for button, word in (
-        (lambda: open_tab(window, "Compare").export, "CSV"),
+        (lambda: open_tab(window, "Compare").export, None),
         (lambda: open_tab(window, "Evaluate").test_on, "folder"),
         (lambda: turn_to(open_tab(window, "My handwriting"), "Samples").import_, "ink file"),
         (lambda: open_tab(window, "Training").form.data_button, "ink file"),
     ):
-        pick(button(), word)
+        pick(button(), word) if word else click(button())
         dialog = QApplication.activeModalWidget()
         assert dialog.grab().toImage().pixelColor(2, 2) == current_colours().window
         dialog.reject()
