@@ -99,7 +99,9 @@ def fault_in(message: Message) -> str:
         spare = {f for f in placeholders(english) if f.startswith("count:") and len(forms) > 1}
         if fields | spare != placeholders(english):
             return "its placeholders differ"
-        if sorted(PERCENT_FIELD.findall(form)) != sorted(PERCENT_FIELD.findall(english)):
+        wanted = sorted(PERCENT_FIELD.findall(english))
+        has_stray = wanted and form.count("%") != english.count("%")
+        if sorted(PERCENT_FIELD.findall(form)) != wanted or has_stray:
             return "its placeholders differ"
         if bool(re.search(r"&\w", form)) != bool(re.search(r"&\w", english)):
             return "its menu key (&) differs"

@@ -7,6 +7,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, QPoint, Qt, QTi
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 
+from digitpad.training.presets import PRESETS
 from digitpad_gui.shell.window import Tab
 from digitpad_gui.widgets.lazy import LazyWidget
 from digitpad_gui.wiring import build
@@ -129,7 +130,7 @@ def press(window, keys):
 def set_recipe(window, preset="quick", **fields):
     """Fill in the Training tab, by the names of a recipe's fields."""
     form = window.training.form
-    form.preset.chips[[chip.text() for chip in form.preset.chips].index(preset)].click()
+    form.preset.chips[list(PRESETS).index(preset)].click()
     for name, value in fields.items():
         if name in form.menus:
             form.menus[name].setCurrentIndex(form.menus[name].findData(value))

@@ -7,6 +7,7 @@ from typing import cast
 
 from PySide6.QtWidgets import QWidget
 
+from digitpad.base.language import tr
 from digitpad.recognizer import Recognizer
 from digitpad.store.library import Library
 from digitpad.store.samples import SampleStore
@@ -145,7 +146,7 @@ def build() -> Parts:
             lambda saved: notices.say(saved.status.message if saved.status else "")
         )
     for pad in ink.pads.values():
-        pad.filled.connect(lambda: notices.say("The pad is full. Clear it to draw on."))
+        pad.filled.connect(lambda: notices.say(tr("The pad is full. Clear it to draw on.")))
 
     # Jobs
     trainer, teacher = Trainer(storage, model, timeline, tasks), Teacher(storage, model, tasks)

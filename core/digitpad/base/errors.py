@@ -3,7 +3,20 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from digitpad.base.language import tr
+from digitpad.base.language import tr, tr_later
+
+# Python gives the system's causes in English, so the common ones are in our catalogue.
+SYSTEM_CAUSES = (
+    tr_later("No such file or directory"),
+    tr_later("Permission denied"),
+    tr_later("Is a directory"),
+    tr_later("Not a directory"),
+    tr_later("File exists"),
+    tr_later("File name too long"),
+    tr_later("No space left on device"),
+    tr_later("Read-only file system"),
+    tr_later("Input/output error"),
+)
 
 
 class DigitpadError(Exception):
@@ -41,10 +54,14 @@ class FileInUseError(DigitpadError):
         )
 
 
+def cause_of(error: OSError) -> str:
+    return tr(error.strerror) if error.strerror else str(error)
+
+
 @contextmanager
 def file_errors(context: object) -> Iterator[None]:
     """Turn the operating system's errors into `context: cause`."""
     try:
         yield
     except OSError as error:
-        raise DigitpadError(f"{context}: {error.strerror or error}") from error
+        raise DigitpadError(f"{context}: {cause_of(error)}") from error

@@ -7,7 +7,7 @@ from pathlib import Path
 from digitpad.base.columns import width
 from digitpad.base.destinations import CSV, PNG, check_destination
 from digitpad.base.language import tr
-from digitpad.cli.common import DONE, Commands, printable
+from digitpad.cli.common import DONE, Commands, complain, printable
 from digitpad.explain.comparing import CLOCKS, MEASURES, export_history, export_plot
 from digitpad.explain.differences import caveats
 from digitpad.model.card import Card
@@ -49,8 +49,13 @@ def run(options: Namespace) -> int:
         print(caveat, file=sys.stderr)
     if options.csv:
         export_history(runs, options.csv)
-    if options.png:
-        export_plot(runs, options.measure, options.over, options.png)
+    if options.png and not export_plot(runs, options.measure, options.over, options.png):
+        complain(
+            tr(
+                "no font here has all the letters, so the picture has English words for some; "
+                "for Chinese, install a font such as Noto Sans CJK"
+            )
+        )
     return DONE
 
 

@@ -22,6 +22,8 @@ from digitpad.cli.watch import Watcher
 from digitpad.data.labels import Unlabelled
 from digitpad.data.own_data import examples_for, load_test_set
 from digitpad.explain.evaluation import Evaluation, answers_csv, evaluate
+from digitpad.model.set_names import shown_set
+from digitpad.model.verdicts import Verdict
 
 WIDEST_MATRIX = 100  # columns of text; past that, each row names its commonest mistakes instead
 NAMED_MISTAKES = 3
@@ -96,7 +98,7 @@ def _percent(share: float | None) -> str:
 def _report(evaluation: Evaluation) -> list[str]:
     total, right = len(evaluation.examples), int(evaluation.right.sum())
     lines = [
-        tr("Tested on {name}", name=printable(tr(evaluation.examples.name))),
+        tr("Tested on {name}", name=printable(shown_set(evaluation.examples.name))),
         tr(
             "Accuracy: {percent:.2f} % ({right:,} of {total:,})",
             percent=100 * evaluation.accuracy,
@@ -108,9 +110,13 @@ def _report(evaluation: Evaluation) -> list[str]:
         "",
         _headings((tr("Verdict"), -11), (tr("Share"), 10), (trc("correct", "Right"), 10)),
     ]
+    names = trc("a verdict", "sure"), trc("a verdict", "unsure"), trc("a verdict", "not_a_digit")
+    words = dict(zip(Verdict, names, strict=True))
     for verdict, (count, right) in evaluation.verdicts.items():
         accuracy = right / count if count else None
-        lines.append(f"{verdict:<11}  {_percent(count / total)}  {_percent(accuracy)}")
+        lines.append(
+            f"{padded(words[verdict], 11)}  {_percent(count / total)}  {_percent(accuracy)}"
+        )
     means = (tr("Count"), 9), (tr("Mean"), 10), (trc("correct", "Right"), 10)
     lines += ["", _headings((tr("Confidence"), -10), *means)]
     for bin_ in evaluation.bins:

@@ -13,19 +13,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from digitpad.base.errors import DigitpadError
-from digitpad.base.language import tr, tr_later
+from digitpad.base.language import tr
 from digitpad.ink.failures import input_errors
 from digitpad.ink.framing import SIZE, Frames
 from digitpad.model.card import MNIST_TEST_SET
 from digitpad.model.class_names import DIGIT_NAMES, Names
 from digitpad.model.recipe import CLASSES
+from digitpad.model.set_names import YOUR_SAMPLES
 from digitpad.store.samples import NO_STROKES, Sample
 from digitpad_assets import MNIST
 
 NOT_A_DIGIT = CLASSES  # the label of a generated letter or doodle; the network has no such output
 MAX_EXAMPLES, MAX_BYTES = 2_000_000, 2_000_000_000  # EMNIST, the largest named set, has 814,255
 MIN_SIDE, MAX_SIDE = 8, 512  # pixels, of pictures that come as arrays
-YOUR_SAMPLES = tr_later("your samples")
 _IDX_OF_BYTES = b"\0\0\x08"
 
 

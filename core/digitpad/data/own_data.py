@@ -25,14 +25,14 @@ from digitpad.ink.failures import input_errors
 from digitpad.model.card import Card
 from digitpad.model.checksums import frame_checksums
 from digitpad.model.class_names import MIN_CLASSES, Names, are_digits, listing
+from digitpad.model.set_names import ANONYMOUS, HELD_OUT, TEST_PART
 from digitpad.store.samples import Sample, SampleStore
 
 MIN_PER_DIGIT = 5  # four to learn from and one to test on; `teach` makes more of fewer
 MIN_PER_CLASS = 2  # one of each
 HELD_OUT_SHARE = 0.2
 NAMING = 1000  # of each part's frames, this many decide the name that a model knows a set by
-# These are stored on cards, so they stay in English.
-_HELD_OUT, _TEST_PART = f"a held-out {HELD_OUT_SHARE:.0%} of {{}}", "{}'s test part"
+_HELD_OUT = HELD_OUT.format(share=f"{HELD_OUT_SHARE:.0%}", data="{data}")
 
 type Source = DataSource | Path | str
 
@@ -54,9 +54,9 @@ def load_dataset(given: Source) -> Generator[Report, None, Dataset]:
         distinct = train.take(first_copies(train))
         _check_counts(distinct, has_test_part=bool(tests))
         if tests:
-            test = replace(tests[0], name=_TEST_PART.format(source.title))
+            test = replace(tests[0], name=TEST_PART.format(data=source.title))
         else:
-            test = replace(_held_out(distinct), name=_HELD_OUT.format(source.title))
+            test = replace(_held_out(distinct), name=_HELD_OUT.format(data=source.title))
         if not test:
             raise DigitpadError(tr("its test part has none of these classes"))
         tested = among(train, test)  # copies too, or the test would be of memory
@@ -76,8 +76,8 @@ def load_dataset(given: Source) -> Generator[Report, None, Dataset]:
 def anonymous(dataset: Dataset) -> Dataset:
     """Named by its digits and not by its folder, whose name may be a pupil's."""
     checksums = frame_checksums(chain(dataset.train.frames[:NAMING], dataset.test.frames[:NAMING]))
-    name = f"data set {int(checksums.sum()) % 16**4:04x}"
-    test_name = (_TEST_PART if dataset.has_test_part else _HELD_OUT).format(name)
+    name = ANONYMOUS.format(code=f"{int(checksums.sum()) % 16**4:04x}")
+    test_name = (TEST_PART if dataset.has_test_part else _HELD_OUT).format(data=name)
     train, test = replace(dataset.train, name=name), replace(dataset.test, name=test_name)
     return replace(dataset, train=train, test=test)
 
@@ -91,7 +91,9 @@ def load_test_set(
         [(part, found)] = (yield from read_parts(source, ("test",))).items()
         if isinstance(found, Examples):
             found = yield from for_model(_as_named([found], source)[0], class_names)
-    return replace(found, name=_TEST_PART.format(source.title) if part == "test" else source.title)
+    return replace(
+        found, name=TEST_PART.format(data=source.title) if part == "test" else source.title
+    )
 
 
 def load_examples(given: Source) -> Generator[Report, None, Examples]:

@@ -108,14 +108,28 @@ def export_history(runs: list[tuple[str, Card]], path: Path) -> None:
     write_file(path, (BYTE_ORDER_MARK + "".join(map(csv_line, rows))).encode(), CSV)
 
 
-def export_plot(runs: list[tuple[str, Card]], measure: Measure, clock: Clock, path: Path) -> None:
-    """Draw the named runs' curves in one PNG file, with no need of a window."""
+def export_plot(runs: list[tuple[str, Card]], measure: Measure, clock: Clock, path: Path) -> bool:
+    """Draw the named runs' curves in one PNG file, with no need of a window.
+
+    False means that no font has the letters of some words, so English ones stand in for them.
+    """
     try:
         from matplotlib.figure import Figure
+
+        from digitpad.explain.plot_fonts import families_for
     except ImportError as error:
         raise DigitpadError(tr("drawing needs matplotlib; run `pip install matplotlib`")) from error
+    labels = CLOCKS[clock], MEASURES[measure], PARTS["test"], PARTS["train"]
+    words = [(tr(label), label) for label in labels]
+    words += [(name, f"Run {number}") for number, (name, _) in enumerate(runs, 1)]
+    families, missing = families_for("".join(wanted for wanted, _ in words))
+    x_label, y_label, test, train, *names = (
+        english if missing.intersection(wanted) else wanted for wanted, english in words
+    )
     figure, png = Figure(dpi=200, layout="constrained"), BytesIO()
-    axes = figure.add_subplot(xlabel=tr(CLOCKS[clock]), ylabel=tr(MEASURES[measure]))
+    axes = figure.add_subplot()
+    axes.set_xlabel(x_label, family=families)
+    axes.set_ylabel(y_label, family=families)
     keys = []
     for place, (_, card) in enumerate(runs):
         axes.plot(*curve(card, measure, clock, "train"), f"C{place}--")
@@ -123,8 +137,8 @@ def export_plot(runs: list[tuple[str, Card]], measure: Measure, clock: Clock, pa
     keys += axes.plot([], [], "k-", [], [], "k--")
     if measure == "loss":
         axes.set_ylim(0, min(axes.get_ylim()[1], loss_ceiling(card for _, card in runs)))
-    names = [*(name for name, _ in runs), tr(PARTS["test"]), tr(PARTS["train"])]
-    for label in axes.legend(keys, names).get_texts():
+    for label in axes.legend(keys, [*names, test, train], prop={"family": families}).get_texts():
         label.set_parse_math(False)  # a name with dollar signs stays text
     figure.savefig(png, format="png")
     write_file(path, png.getvalue(), PNG)
+    return not missing

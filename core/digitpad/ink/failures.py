@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from digitpad.base.errors import DigitpadError
+from digitpad.base.errors import DigitpadError, cause_of
 
 
 @dataclass(frozen=True)
@@ -36,4 +36,4 @@ def input_errors(source: object) -> Iterator[None]:
     except DigitpadError as error:
         raise InputError(Failure(str(source), str(error))) from error
     except OSError as error:
-        raise InputError(Failure(str(source), error.strerror or str(error))) from error
+        raise InputError(Failure(str(source), cause_of(error))) from error

@@ -10,7 +10,7 @@ from digitpad.model.recipe import Recipe
 from digitpad.model.reports import EpochReport, LossReport, Point
 
 MNIST_TEST_SET = tr_later("MNIST's test set")
-PERSONAL_NAME = "My handwriting"
+PERSONAL_NAME = tr_later("My handwriting")
 
 Ending = Literal["finished", "stopped", "diverged"]
 

@@ -13,12 +13,13 @@ from filelock import FileLock, Timeout
 from msgspec import Struct, msgpack
 
 from digitpad.base.errors import DigitpadError, file_errors
-from digitpad.base.language import tr
+from digitpad.base.language import tr, tr_later
 from digitpad.ink.failures import Failure
 from digitpad.paper.forms.form import Form
 from digitpad.paper.sheets.sheet import Origin, Sheet, Spot, Tally
 from digitpad.store.records import DamagedError, Record, Records
 
+RECOVERED = tr_later("Recovered pile")
 FILE_NAME, PLACE_NAME = "pile.sqlite", "place.json"
 HEADER, FORM = -1, -2  # keys; those of pages run from 0, in the pile's order
 RECENT_SHEETS = 4  # the one in view, and those that may come next
@@ -27,7 +28,7 @@ UNDO_BYTES = 10_000_000  # over a hundred steps on the densest pages
 
 
 class Header(Struct, frozen=True, omit_defaults=True):
-    name: str = "Recovered pile"
+    name: str = RECOVERED
     inputs: tuple[bytes, ...] = ()  # the files and folders that it was opened with
     waiting: tuple[bytes, ...] = ()  # files and folders that are not yet read to their end
     failures: tuple[Failure, ...] = ()
@@ -73,7 +74,7 @@ def form_record(form: Form | None) -> Record | None:
 
 def read_summaries(records: Records) -> tuple[Header, dict[int, PageInfo]]:
     summaries = records.summaries()
-    header = Header.of(summaries[HEADER]) if HEADER in summaries else Header()
+    header = Header.of(summaries[HEADER]) if HEADER in summaries else Header(tr(RECOVERED))
     return header, {k: msgpack.decode(s, type=PageInfo) for k, s in summaries.items() if k >= 0}
 
 

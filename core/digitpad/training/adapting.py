@@ -13,6 +13,7 @@ from digitpad.model.card import PERSONAL_NAME, Card
 from digitpad.model.class_names import brief
 from digitpad.model.modelfile import Model
 from digitpad.model.recipe import Recipe
+from digitpad.model.set_names import LESS_LEARNED, shown_set
 from digitpad.store.samples import Sample
 from digitpad.training.device import memory_errors, training_device
 from digitpad.training.events import Event
@@ -43,9 +44,9 @@ def adapt(
             dataset = Dataset(recalled, recalled.take(slice(1)))
         model = yield from train(recipe, dataset, chosen, samples=samples, parent=parent)
     if parent.card.reads_digits:
-        return model.with_card(name=PERSONAL_NAME)
+        return model.with_card(name=tr(PERSONAL_NAME))
     # What it was tested on is not at hand, so it has no score.
-    name = f"{PERSONAL_NAME}: {brief(parent.card.class_names)}"
+    name = f"{tr(PERSONAL_NAME)}: {brief(parent.card.class_names)}"
     return model.with_card(name=name, accuracy=0.0, test_set="", epochs=())
 
 
@@ -56,11 +57,12 @@ def _unlearned(test: Examples, parent: Model, samples: list[Sample]) -> Examples
         learned |= before
     if learned.all():
         raise DigitpadError(
-            tr("learning all of {data} would leave nothing to test on", data=tr(test.name))
+            tr("learning all of {data} would leave nothing to test on", data=shown_set(test.name))
         )
     if not learned.any():
         return test
-    return replace(test.take(~learned), name=f"{test.name}, less {learned.sum():,} that it learned")
+    name = LESS_LEARNED.format(data=test.name, count=f"{learned.sum():,}")
+    return replace(test.take(~learned), name=name)
 
 
 def _replayed(digits: Examples, parent: Model, device: torch.device) -> Examples:

@@ -21,6 +21,7 @@ from digitpad.model.assumptions import NORMALIZATIONS, Assumptions, Normalizatio
 from digitpad.model.card import Card
 from digitpad.model.modelfile import Model
 from digitpad.model.recipe import CLASSES, Activation, Recipe
+from digitpad.model.set_names import shown_set
 from digitpad.store.library import Entry, Library
 from digitpad.training.checkpoint_file import read_state_dict
 from digitpad.training.checkpoint_layers import Layer, arrangements
@@ -125,7 +126,7 @@ def _settled(
         if data or best.accuracy >= READS_THEM or given.class_names == ():
             model, test = best.model, dataset.test
             accuracy = _tried(model, test).accuracy
-            said = tr("It scores {share:.2%} on {data}.", share=accuracy, data=tr(test.name))
+            said = tr("It scores {share:.2%} on {data}.", share=accuracy, data=shown_set(test.name))
             yield Note(joined_sentences(_assumed(model.card, given, was_tried=True), said))
             return model.with_card(accuracy=accuracy, test_set=test.name)
 

@@ -14,6 +14,7 @@ from digitpad.data.sources import DataSource
 from digitpad.model.class_names import brief, listing
 from digitpad.model.modelfile import MODEL, Model, save_model
 from digitpad.model.recipe import Recipe
+from digitpad.model.set_names import shown_set
 from digitpad.store.library import Library
 from digitpad.store.samples import Sample, SampleStore
 from digitpad.training.device import describe_device, memory_errors, training_device
@@ -106,7 +107,7 @@ def _plan(recipe: Recipe, dataset: Dataset, device: torch.device) -> str:
 
 
 def _counted(examples: Examples) -> str:
-    count, name = len(examples), tr(examples.name)
+    count, name = len(examples), shown_set(examples.name)
     if examples.class_names:
         return trn("{name} ({count} example)", "{name} ({count:,} examples)", count, name=name)
     return trn("{name} ({count} digit)", "{name} ({count:,} digits)", count, name=name)

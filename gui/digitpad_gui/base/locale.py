@@ -39,6 +39,7 @@ def speak(name: str) -> None:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     language.use(name)
+    QLocale.setDefault(QLocale.system() if name == language.ENGLISH else QLocale(name))
     for earlier in app.findChildren(QTranslator):
         app.removeTranslator(earlier)
     if name != language.ENGLISH:

@@ -39,14 +39,6 @@ def percent(share: float, places: int = 2) -> str:
     return f"{100 * share:.{places}f}%"
 
 
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {plural(count, thing)}"
-
-
-def plural(count: int, thing: str) -> str:
-    return thing if count == 1 else f"{thing}s"
-
-
 def plain_tooltip(text: str) -> str:
     """Tooltips guess whether they hold markup; this one shows `text` as it is."""
     return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"

@@ -10,6 +10,7 @@ from digitpad.base.language import tr
 from digitpad.model.assumptions import Normalization
 from digitpad.model.card import Card
 from digitpad.model.class_names import listing
+from digitpad.model.set_names import shown_set
 from digitpad.store.library import Entry
 from digitpad.training.presets import describe
 from digitpad_gui.base import fonts
@@ -99,7 +100,7 @@ def _story(card: Card) -> str:
     lines = []
     if card.test_set:
         share = percent(card.accuracy)
-        lines.append(tr("{share} right on {data}", share=share, data=tr(card.test_set)))
+        lines.append(tr("{share} right on {data}", share=share, data=shown_set(card.test_set)))
     if card.class_names:
         lines.append(tr("Classes: {names}", names=listing(card.class_names)))
     if card.imported:
@@ -130,7 +131,7 @@ def _items(entry: Entry) -> list[QStandardItem]:
         cells[RECIPE] = recipe, recipe, recipe
         cells[TIME] = seconds, card.seconds, tr("Trained on the {device}", device=card.device)
     if card:
-        tested = tr("Tested on {data}", data=tr(card.test_set)) if is_scored else ""
+        tested = tr("Tested on {data}", data=shown_set(card.test_set)) if is_scored else ""
         cells[ACCURACY] = percent(card.accuracy) if is_scored else "–", card.accuracy, tested
     items = [QStandardItem() for _ in range(SUMMARY + 1)]
     for column, item in enumerate(items):

@@ -83,6 +83,9 @@ def _file_dialog(
     filters = re.sub(r"\*\.[^ )]+", lambda pattern: f"{pattern[0]} {pattern[0].upper()}", filters)
     dialog = QFileDialog(parent.window(), title, folder, filters)
     dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+    # Qt's own translations lack these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("&Look in:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of &type:"))
     dialog.setFileMode(mode)
     dialog.finished.connect(dialog.deleteLater)
     return dialog

@@ -103,24 +103,27 @@ def _is_print(cells: Sequence[Value]) -> bool:
 
 
 def _name(rows: list[Row], row: int, column: int, cells: list[tuple[int, int]]) -> str:
-    """By its row's label, its column's heading, or both if it takes both to tell it apart."""
+    """By its row's label, its column's heading, or both if it takes both to tell it apart.
+
+    Names become JSON keys and CSV headers, so those that are made up here stay in English.
+    """
     own = _labels_before(rows, row, column, cells)
     if rows[row].table == LOOSE:
-        return own[-1].rstrip(":\uff1a ") if own else tr("Number")
+        return own[-1].rstrip(":\uff1a ") if own else "Number"
     labels = own or [value.text for value in rows[row].cells[:column] if value.is_label]
     over = (line.cells[column] for r, line in enumerate(rows[:row]) if (r, column) not in cells)
     above = [value.text for value in over if value.is_label]
     label, heading = (next(iter(texts), "").rstrip(":\uff1a ") for texts in (labels, above))
-    by_row = tr("Row {number}", number=row + 1)
+    by_row = f"Row {row + 1}"
     if len({r for r, _ in cells}) == 1:
-        return heading or label or tr("Column {number}", number=column + 1)
+        return heading or label or f"Column {column + 1}"
     if len({c for _, c in cells}) == 1:
         if label.isdigit() and rows[0].cells[0].is_label and not rows[0].cells[0].amount:
             return f"{rows[0].cells[0].text} {label}"
         return label or (f"{heading} {row + 1}" if heading else by_row)
     if all(_labels_before(rows, *cell, cells) for cell in cells):  # as in "Age 12   Class 4"
         return label
-    return f"{label or by_row} {heading or tr('column {number}', number=column + 1)}"
+    return f"{label or by_row} {heading or f'column {column + 1}'}"
 
 
 def _labels_before(

@@ -4,7 +4,7 @@ import hashlib
 import os
 from pathlib import Path
 
-from digitpad.base.errors import DigitpadError
+from digitpad.base.errors import DigitpadError, cause_of
 from digitpad.base.language import tr
 from digitpad.ink.failures import input_errors
 from digitpad.ink.pictures import count_pages
@@ -35,7 +35,7 @@ def change_since(origin: Origin) -> str:
     except FileNotFoundError, NotADirectoryError:
         return tr("{path} has been moved or deleted", path=name)
     except OSError as error:
-        return tr("{path} cannot be opened ({cause})", path=name, cause=error.strerror)
+        return tr("{path} cannot be opened ({cause})", path=name, cause=cause_of(error))
 
 
 def _stamp(path: Path) -> tuple[int, int]:

@@ -18,6 +18,7 @@ from digitpad.data.own_data import load_test_set
 from digitpad.data.sources import DataSource
 from digitpad.explain.evaluation import Evaluation, answers_csv, evaluate
 from digitpad.model.class_names import Names
+from digitpad.model.set_names import shown_set
 from digitpad.recognizer import Recognizer
 from digitpad.store.samples import SampleStore
 from digitpad_gui.base.tasks import Task, Tasks
@@ -245,7 +246,7 @@ class EvaluatePanel(ScrollingPanel):
             examples=trn("{count} digit", "{count:,} digits", total)
             if evaluation.card.reads_digits
             else trn("{count} example", "{count:,} examples", total),
-            name=tr(evaluation.examples.name),
+            name=shown_set(evaluation.examples.name),
         )
         detail = joined_sentences(detail, self._notes.summary)
         self.caveat.say(evaluation.caveat)

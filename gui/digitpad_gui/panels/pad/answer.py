@@ -19,7 +19,7 @@ from digitpad_gui.widgets.images import to_qimage
 
 CENTRED = Qt.AlignmentFlag.AlignCenter
 LONGEST_NUMBER = 6  # characters that fit under the answer
-SHORT_LINE = 7  # characters; a longer answer goes on more lines, to stay large in a narrow card
+SHORT_LINE = 8  # columns; a longer answer goes on more lines, to stay large in a narrow card
 NUMBER_VERDICTS = {
     Verdict.SURE: tr_later("{number} is sure"),
     Verdict.UNSURE: tr_later("{number} is unsure"),

@@ -30,7 +30,7 @@ class PictureView(ZoomView):
     browse_requested = Signal()
 
     def __init__(self) -> None:
-        super().__init__("Picture")
+        super().__init__(tr("Picture"))
         self._picture: OpenPicture | None = None
         self._layer: InkLayer | None = None
         self._labels: list[tuple[Tag, QRect]] | None = None

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QSizePolicy, QWidget
 
-from digitpad.base.language import tr
+from digitpad.base.language import tr, trc
 from digitpad.model.recipe import OPTIONS
 from digitpad_gui.widgets import controls
 from digitpad_gui.widgets.layout import column
@@ -21,6 +21,19 @@ ROWS = (
         "seed": 7,
     },
 )
+
+
+def choice_name(choice: str) -> str:
+    """In English, a choice goes by the word that the commands take."""
+    return {
+        "classic": trc("a preset", "classic"),
+        "quick": trc("a preset", "quick"),
+        "standard": trc("a preset", "standard"),
+        "best": trc("a preset", "best"),
+        "cross-entropy": trc("a loss", "cross-entropy"),
+        "hinge": trc("a loss", "hinge"),
+        "one-vs-rest": trc("a loss", "one-vs-rest"),
+    }.get(choice, choice)
 
 
 class Editors(QWidget):
@@ -69,7 +82,7 @@ class Editors(QWidget):
         if option.choices:
             editor = menu = self.menus[key] = QComboBox()
             for choice in option.choices:
-                menu.addItem(choice, choice)
+                menu.addItem(choice_name(choice), choice)
             menu.addItem(tr("each in turn"), ",".join(option.choices))
             menu.activated.connect(lambda: self.finished.emit(key))
             sweep = ""

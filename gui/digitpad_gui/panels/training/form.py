@@ -25,7 +25,7 @@ from digitpad.training.setups import CURES, OVERFIT, Setup
 from digitpad_gui.base.text import capitalized
 from digitpad_gui.jobs.training import Plan
 from digitpad_gui.panels.training.data_chooser import DataButton, DataPreview
-from digitpad_gui.panels.training.editors import Editors
+from digitpad_gui.panels.training.editors import Editors, choice_name
 from digitpad_gui.state.training_data import TrainingData
 from digitpad_gui.widgets import controls
 from digitpad_gui.widgets.banner import Banner
@@ -49,7 +49,7 @@ class RecipeForm(QWidget):
     def __init__(self, data: TrainingData) -> None:
         super().__init__()
         self.data = data
-        self.preset = Choice(tr("Preset"), PRESETS)
+        self.preset = Choice(tr("Preset"), map(choice_name, PRESETS))
         for chip, summary in zip(self.preset.chips, PRESET_SUMMARIES.values(), strict=True):
             chip.setToolTip(tr(summary))
         self.summary = controls.caption()

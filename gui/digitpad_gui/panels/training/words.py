@@ -2,6 +2,7 @@
 
 from digitpad.base.language import joined_sentences, tr, trn
 from digitpad.model.card import Card
+from digitpad.model.set_names import shown_set
 from digitpad_gui.base.text import duration, percent
 from digitpad_gui.jobs.training import Pace, Trainer
 
@@ -61,7 +62,7 @@ def _during(trainer: Trainer) -> tuple[str, str]:
 
 
 def _how(card: Card) -> str:
-    data, time = tr(card.test_set), duration(card.seconds)
+    data, time = shown_set(card.test_set), duration(card.seconds)
     if card.parent:
         samples = trn("{count} sample", "{count:,} samples", card.samples)
         return tr("On {data}, after adapting to {samples} of yours.", data=data, samples=samples)
