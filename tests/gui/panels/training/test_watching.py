@@ -197,6 +197,7 @@ def test_choosing_an_optimizer_fills_in_its_rate_and_settings_survive_a_restart(
     assert open_window().training.form.setup == wanted
 
 
+@pytest.mark.long
 def test_any_order_of_the_controls_leaves_the_window_in_order(window, draw, idle, caplog):
     dice, trainer, bar = random.Random(0), window.trainer, window.run_bar
     tiny = Setup("classic", {"hidden": "8", "train_size": "200", "epochs": "2"})
