@@ -121,7 +121,7 @@ def first_launch(theme):
 
 
 if __name__ == "__main__":
-    os.environ.update(QT_QPA_PLATFORM="offscreen", QT_SCALE_FACTOR="1.5")
+    os.environ.update(QT_QPA_PLATFORM="offscreen", QT_SCALE_FACTOR="1.5", LANGUAGE="en")
     application = make_application()
     with first_launch("light") as window:
         still(window, "window.png", placed(DIGITS[3], 22))
@@ -133,3 +133,7 @@ if __name__ == "__main__":
         sheets(window)
     with first_launch("light") as window:
         demo(window)
+    os.environ["LANGUAGE"] = "zh_CN"
+    with first_launch("light") as window:
+        driver.open_tab(window, "Explain")
+        still(window, "window-zh-CN.png", placed(DIGITS[3], 22))
