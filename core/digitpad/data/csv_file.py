@@ -6,6 +6,7 @@ first, and the columns at the ends are kept as text until the whole file shows w
 
 import csv
 import gzip
+import re
 import zlib
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
@@ -135,15 +136,27 @@ def _read_table(
 
     middle, count = np.concatenate(parts), layout.extras
     if not count:
-        return middle, [], [], numbers
+        return _in_order(middle, headings * has_header), [], [], numbers
     columns = [list(map(str.strip, column)) for column in zip(*rows, strict=True)]
     names = headings[:count] + headings[-count:] if has_header else []
     leading = _leading_extras(columns, names, middle)
     is_pixel = range(leading, leading + count)
     outer = [_numbers(columns[place], numbers) for place in is_pixel]
     pixels = np.column_stack([*outer[: count - leading], middle, *outer[count - leading :]])
+    pixels = _in_order(pixels, headings[leading : leading + layout.side**2] * has_header)
     others = [place for place in range(2 * count) if place not in is_pixel]
     return pixels, [columns[p] for p in others], [names[p] for p in others if names], numbers
+
+
+def _in_order(pixels: NDArray[Any], headings: list[str]) -> NDArray[Any]:
+    """By the numbers in their headings: a sorted table has pixel10 before pixel2."""
+    if named := next((name for name in headings if name in LABEL_HEADINGS), None):
+        raise DigitpadError(tr("its column {name!r} must be the first or the last", name=named))
+    numbered = [re.fullmatch(r"\D*(\d{1,9})", heading) for heading in headings]
+    places = [int(match[1]) for match in numbered if match]
+    if len(set(places)) < pixels.shape[1] or places == sorted(places):
+        return pixels
+    return pixels[:, np.argsort(places)]
 
 
 def _find_table(lines: Iterator[Line]) -> tuple[_Layout, Line]:
@@ -237,6 +250,7 @@ def _labels_and_ids(
 
     ids = next((place for place in range(len(columns)) if is_id(place)), None)
     labels = [column for place, column in enumerate(columns) if place != ids]
+    labels = [columns[p] for p, name in enumerate(headings) if name in LABEL_HEADINGS] or labels
     if len(labels) > 1:
         raise DigitpadError(
             tr("two of its columns are no pixels; head one “label” and the other “id”")

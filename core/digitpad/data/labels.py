@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from digitpad.base.errors import DigitpadError
+from digitpad.base.full_width import plain_number
 from digitpad.base.language import tr, trn
 from digitpad.base.progress import Note
 from digitpad.data.datasets import Examples, join
@@ -65,6 +66,7 @@ def labelled(
 def _name_of(label: object) -> str:
     """Spreadsheets and NumPy write the label 5 as 5.0, or as 5.000e+00."""
     text = label.decode(errors="replace") if isinstance(label, bytes) else str(label).strip()
+    text = plain_number(text)
     if _WHOLE_FLOAT.fullmatch(text) and (number := float(text.replace(",", "."))).is_integer():
         return str(int(number))
     return tidy_name(text)

@@ -66,6 +66,8 @@ WAYS = {
     "an ID first and the label last": lambda: text(
         [[str(n), *r] for n, r in enumerate(last(rows()))]
     ),
+    "columns sorted by name": lambda: text(zip(*sorted(zip(*headed(), strict=True)), strict=True)),
+    "a further column": lambda: text([*row, "writer"] for row in headed()),
     "joined files": lambda: "My digits\n\n" + text(headed()[:50] + headed()[:1] + headed()[50:]),
 }
 
@@ -118,9 +120,10 @@ def test_a_broken_row_is_named_by_its_line(tmp_path, change, cause):
         (b"name,mark\nAda,7\n", "no rows of pixels"),
         (text([["1"] * 700]).encode(), "700 columns"),
         (text(headed()[:1]).encode(), "a header but no rows"),
+        (text([*r[1:9], r[0], *r[9:]] for r in headed()).encode(), "'label' must be the first"),
         (text(rows()).encode("utf-16"), "save it as UTF-8"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_csv_file_of_something_else_says_so(tmp_path, content, cause):
     (tmp_path / "a.csv").write_bytes(content)
