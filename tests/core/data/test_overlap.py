@@ -13,6 +13,7 @@ from digitpad import Recognizer
 from digitpad.data.datasets import Examples, mnist_test_set
 from digitpad.data.overlap import already_learned, among
 from digitpad.data.own_data import load_dataset, load_samples
+from digitpad.data.sources import DataSource
 from digitpad.explain.evaluation import evaluate
 from digitpad.store.library import Library
 from digitpad.store.samples import Sample, SampleStore
@@ -32,7 +33,7 @@ def scribbles(tmp_path):
 def test_samples_do_not_leak_into_a_run_a_trial_or_an_evaluation(digitpad, scribbles):
     SampleStore().add(drain(load_samples(scribbles))[1])
     recipe = tiny_recipe(epochs=60, batch_size=40, augmentation=0.0, loss="hinge")
-    events, _ = drain(run(recipe, data=scribbles))
+    events, _ = drain(run(recipe, data=DataSource(scribbles, classes=())))
     card = events[-1].model.card
     assert card.samples == 80 and card.accuracy <= 0.3
     assert any("20 of your samples" in getattr(event, "text", "") for event in events)
