@@ -234,7 +234,7 @@ class ModelMenu(QObject):
         )
         self.rename = add_action(menu, tr("&Rename…"), self._rename, "F2")
         self.delete = add_action(menu, tr("&Delete…"), self._delete)
-        self.checkpoint = add_action(menu, tr("&Checkpoint settings…"), self._ask_about_checkpoint)
+        self.checkpoint = add_action(menu, tr("C&heckpoint settings…"), self._ask_about_checkpoint)
         self.all_models = add_action(menu, tr("&All models…"), self._show_library, "Ctrl+Shift+M")
         self.forget = add_action(menu, tr("&Forget my writing…"), self.forget_requested.emit)
         menu.addSeparator()
