@@ -11,6 +11,8 @@ from digitpad.paper.vocabulary import BLANK, STRIDE, Kind
 
 NEAT_HANDS = 2.0  # a logit: real hands are neater than generated ones, and so more like print
 NO_PRINT = 2.5  # the same again, on a page with no printed words
+PLAIN = 4.0  # a logit: writing that no one would take for print
+SMALL, SMALL_PRINT = 0.65, 1.5  # what is this much lower than the handwriting, by this logit
 SUREST = 7.0  # a logit: no number's say is greater
 WORD_CELLS = 10  # of the maps: a short word has so many
 BLUE, BLUE_PEN = 0.06, 6.0  # ink that is bluer than the print by this is a pen's, by this logit
@@ -31,8 +33,13 @@ def print_chances(chains: list[Chain]) -> list[float]:
     sizes = np.sqrt([len(chain.characters) for chain in chains])
     likeness = (np.exp(-(((looks - own) / SPREADS) ** 2).sum(axis=1) / 2) for own in looks)
     pooled = np.array([np.average(logits, weights=sizes * alike) for alike in likeness])
-    logits = OWN_SHARE * logits + (1 - OWN_SHARE) * pooled - BLUE_PEN * is_blue
-    if not has_words and logits.min() > -NEAT_HANDS:  # nothing is plainly written: it is all alike
+    logits = OWN_SHARE * logits + (1 - OWN_SHARE) * pooled
+    is_plain, heights = logits < -PLAIN, looks[:, 0]
+    logits -= BLUE_PEN * is_blue
+    if is_plain.any():  # the page's hand is known, and is not so neat
+        is_small = heights < np.median(heights[is_plain]) + np.log(SMALL)
+        logits += (NEAT_HANDS + SMALL_PRINT * is_small) * ~is_blue
+    elif not has_words and logits.min() > -NEAT_HANDS:  # it is all alike
         logits[:] = logits.mean() - NO_PRINT
     return sigmoid(logits - NEAT_HANDS).tolist()
 

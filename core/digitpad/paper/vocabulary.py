@@ -21,6 +21,7 @@ _COARSE = 8  # light and contrast change slowly, so they are measured on a small
 _PAPER_SPAN, _CONTRAST_SPAN = 7, 11  # in its pixels: a few digits wide
 _GRAIN = 3.0  # grey levels: contrast below this is not lifted further
 _GAIN = 16.0
+_DARK = 8.0  # grey levels: darker paper has no colour to speak of
 
 
 class Kind(IntEnum):
@@ -67,9 +68,12 @@ def flatten(pixels: Raster) -> Raster:
         small = cv2.resize(image, coarse, interpolation=cv2.INTER_AREA).astype(np.float32)
         return np.asarray(cv2.stackBlur(small, (span, span)), np.float32)
 
-    paper = cv2.resize(around(pixels, _PAPER_SPAN), (width, height))
-    detail = cv2.subtract(pixels, paper, dtype=cv2.CV_32F)
+    paper = around(pixels, _PAPER_SPAN)
+    detail = cv2.subtract(pixels, cv2.resize(paper, (width, height)), dtype=cv2.CV_32F)
     power = around(cv2.cvtColor(detail * detail, cv2.COLOR_RGB2GRAY), _CONTRAST_SPAN)
-    gain = cv2.resize(_GAIN / (np.sqrt(np.abs(power)) + _GRAIN), (width, height))
-    detail = cv2.multiply(detail, cv2.merge([gain] * 3))
+    # Ink takes a share of the light, so on yellow paper black would otherwise look like blue.
+    light = cv2.dilate(paper, np.ones((_CONTRAST_SPAN,) * 2, np.uint8)) + _DARK
+    balance = light.mean(axis=2, keepdims=True) / light
+    gain = balance * _GAIN / (np.sqrt(np.abs(power[..., None])) + _GRAIN)
+    detail = cv2.multiply(detail, cv2.resize(gain, (width, height)))
     return np.asarray(cv2.addWeighted(detail, 1, detail, 0, BLANK, dtype=cv2.CV_8U), np.uint8)

@@ -3,9 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageOps
 
+from digitpad import DigitpadError
+from digitpad.paper import pages
 from handwriting import DIGITS, LETTER_W
+from pages import Paper
 from papers import PAPERS, photographed, printed, ruled
 from written import ink_mask, picture, sheared, written
 
@@ -126,3 +129,18 @@ def test_any_pixels_give_boxes_within_the_picture(recognizer, blocks, zoom, sing
     for digit in recognizer.read(pixels, single=single).digits:
         x, y, width, height = digit.box
         assert 0 <= x <= x + width <= pixels.shape[1] and 0 <= y <= y + height <= pixels.shape[0]
+
+
+@pytest.mark.parametrize("light", ["white", "#ffe0a0", "#b0d0ff"])
+def test_print_stays_print_in_light_of_any_colour(recognizer, light):
+    paper = Paper(420, 260).grid(range(30, 391, 90), (30, 130, 230))
+    for column, (top, bottom) in enumerate(zip("8362", "5729", strict=True)):
+        paper.print(top, 60 + 90 * column, 45, size=60).write(bottom, 60 + 90 * column, 155)
+    lit = ImageChops.multiply(paper.image, Image.new("RGB", paper.image.size, light))
+    assert recognizer.read(lit).text.replace(" ", "") == "5729"
+
+
+def test_a_page_with_more_marks_than_the_limit_is_refused(recognizer, monkeypatch):
+    monkeypatch.setattr(pages, "MAX_MARKS", 5)
+    with pytest.raises(DigitpadError, match="marks like digits; the limit is 5"):
+        recognizer.read(picture(TEXT))
