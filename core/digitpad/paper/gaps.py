@@ -1,5 +1,7 @@
 """What a wide gap between two digits means depends on more of the page than the finder sees."""
 
+from enum import Enum
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,11 +17,21 @@ type Logits = NDArray[np.float64]  # for each pair, that its digits are of one n
 WIDE = 0.2  # a narrower gap has no room for a wall
 SAME_COLUMN = 0.45  # how far gaps that stand above one another may stray
 SUREST = 5.0  # a logit: no gap has a greater say about its likes
-FIELD_SAY, COLUMN_SAY = 3.0, 1.0  # logits: what a field's wall counts for, and a column's
-BOX, BOX_SHAPE = 3.0, 1.35  # the widest box for one digit; and as a share of its own height
+BOX, BOX_SHAPE = 4.0, 1.6  # the widest box for one digit; and as a share of its own height
 EVEN, STANDS_OUT = 0.25, 2.0  # of a row's usual step, less a digit: the narrowest; a space
 SPACED = 0.8  # a logit: evenly spaced digits may be one number or many, so they are never sure
+UNSETTLED = -2.0  # a logit: digits in cells that may be boxes are never surely apart
 BARE = 0.25  # of a digit's ink: a gap with nothing darker is empty
+
+
+class Wall(Enum):
+    """What stands between two digits, and the logit that it adds to their being of one number."""
+
+    NONE = 0.0
+    OF_BOXES = 3.0
+    UNCLEAR = 0.1  # each has a cell to itself, which is wide for a box
+    OF_HEADED_COLUMNS = -1.0
+    OF_FULL_CELLS = -3.0
 
 
 def gap_between(a: Character, b: Character) -> float:
@@ -32,11 +44,8 @@ def in_context(view: View, pairs: list[Pair], logits: Logits, is_whole_page: boo
     logits = logits.copy()
     if len(wide):
         across, down = find_rules(view)
-        walls = np.array([_wall_between(view, *pairs[index], across, down) for index in wide])
-        logits[wide] = _by_column(
-            [pairs[i] for i in wide],
-            logits[wide] + walls,
-        )
+        walls = [_wall_between(view, *pairs[index], across, down) for index in wide]
+        logits[wide] = _by_column([pairs[index] for index in wide], logits[wide], walls)
     words = np.isin(view.kinds, (Kind.WRITTEN_WORDS, Kind.PRINTED_WORDS)).sum()
     if is_whole_page and words < 0.1 * np.count_nonzero(view.kinds):
         spaced = _evenly_spaced(view, pairs, np.flatnonzero(is_clear).tolist())
@@ -46,8 +55,7 @@ def in_context(view: View, pairs: list[Pair], logits: Logits, is_whole_page: boo
 
 def _wall_between(
     view: View, a: Character, b: Character, across: list[Rule], down: list[Rule]
-) -> float:
-    """A logit: above 0 for a wall between two boxes of one field, and below between columns."""
+) -> Wall:
     y, x, unit = (a.y + b.y) / 2, (a.x + b.x) / 2, DIGIT_HEIGHT / view.zoom
     near = (
         r
@@ -57,7 +65,7 @@ def _wall_between(
     walls = sorted(((float(rule.at(y)), rule) for rule in near), key=lambda wall: wall[0])
     first, last = np.searchsorted([place for place, _ in walls], (a.x, b.x)).tolist()
     if not 0 < first < last < len(walls):
-        return 0
+        return Wall.NONE
     (left, outer), (middle, wall), (right, other) = walls[first - 1], walls[first], walls[last]
     widest = max(middle - left, right - walls[last - 1][0])
     lines = (
@@ -74,11 +82,11 @@ def _wall_between(
         for c in view.characters
     )
     if digits > 3:
-        return -FIELD_SAY  # cells with whole numbers in them
-    if widest > min(BOX * unit, BOX_SHAPE * height) or digits > 2:
-        return 0
+        return Wall.OF_FULL_CELLS
+    if digits > 2:
+        return Wall.NONE
     if wall.length > max(outer.length, other.length) + height / 2:
-        return -COLUMN_SAY  # it runs on up through the headings, where its neighbours stop
+        return Wall.OF_HEADED_COLUMNS  # it runs on up through them, where its neighbours stop
     # Columns have headings, or a puzzle's printed digits, beside their wall. Boxes do not.
     levels = np.arange(*wall.span, view.cell)
     places = wall.at(levels)[:, None] + np.arange(-0.7 * widest, 0.7 * widest, view.cell)
@@ -90,18 +98,24 @@ def _wall_between(
     is_labelled = all(
         (side > Kind.WRITTEN_NUMBER).sum() > 3 for side in np.array_split(beside, 2, axis=1)
     )
-    return -COLUMN_SAY if is_labelled and wall.length > 1.5 * height else FIELD_SAY
+    if is_labelled and wall.length > 1.5 * height:
+        return Wall.OF_HEADED_COLUMNS
+    return Wall.UNCLEAR if widest > min(BOX * unit, BOX_SHAPE * height) else Wall.OF_BOXES
 
 
-def _by_column(pairs: list[Pair], logits: Logits) -> Logits:
+def _by_column(pairs: list[Pair], logits: Logits, walls: list[Wall]) -> Logits:
     """A gap means the same all the way down its table."""
     lefts, rights, y, heights = np.array([(a.x, b.x, a.y, a.height) for a, b in pairs]).T
+    says = np.array([wall.value for wall in walls])
+    logits = logits + says
     pooled = logits.copy()
     for index, height in enumerate(heights):
         strays = np.maximum(np.abs(lefts - lefts[index]), np.abs(rights - rights[index])) / height
-        likes = logits[strays < SAME_COLUMN + 0.03 * np.abs(y - y[index]) / height]
-        if len(likes) > 1:
-            pooled[index] = 0.3 * logits[index] + 0.9 * likes.clip(-SUREST, SUREST).mean()
+        likes = strays < SAME_COLUMN + 0.03 * np.abs(y - y[index]) / height
+        if likes.sum() > 1:
+            pooled[index] = 0.3 * logits[index] + 0.9 * logits[likes].clip(-SUREST, SUREST).mean()
+        if says[likes].mean() > 0:
+            pooled[index] = max(pooled[index], UNSETTLED)
     return pooled
 
 

@@ -11,7 +11,7 @@ from digitpad.paper.gaps import in_context
 from digitpad.paper.vocabulary import AFTER
 
 # Lengths are in digit heights.
-REACH, DRIFT = 3.3, 0.55  # how far along and how far off the line the next digit may be
+REACH, DRIFT = 4.4, 0.55  # how far along and how far off the line the next digit may be
 TWINS = 0.22  # peaks that lie nearer than this are one digit
 ECHO = 0.6  # the two sides of a link see the same gap, so their logits do not simply add up
 
@@ -54,7 +54,8 @@ def _neighbours(characters: list[Character]) -> Iterator[tuple[int, int]]:
     for left, one in enumerate(characters):
         start, end = np.searchsorted(y, (one.y - 2 * one.height, one.y + 2 * one.height)).tolist()
         for right in (
-            start + np.flatnonzero(np.abs(x[start:end] - one.x - 2 * one.height) < 2 * one.height)
+            start
+            + np.flatnonzero(np.abs(x[start:end] - one.x - 2.5 * one.height) < 2.5 * one.height)
         ).tolist():
             other = characters[right]
             height = max(one.height, other.height)

@@ -96,3 +96,24 @@ def test_a_turned_page_is_read_upright_with_boxes_where_the_ink_is(recognizer, r
         ImageDraw.Draw(covered).rectangle((x - 4, y - 4, x + width + 4, y + height + 4), "white")
         assert (width > height) == (rotation in (0, 180))
     assert ImageChops.invert(covered).convert("L").getextrema()[1] < 128
+
+
+@pytest.mark.parametrize("pitch", [70, 100, 135])
+def test_the_digits_of_a_field_are_never_sure_one_by_one_however_wide_its_boxes(recognizer, pitch):
+    numbers = ("382", "705", "264", "957")
+    paper = Paper(800, 420).grid(range(260, 261 + 3 * pitch, pitch), range(30, 351, 80))
+    for row, text in enumerate(numbers):
+        paper.print("Valid votes", 30, 55 + 80 * row)
+        paper.write(text, 245 + pitch // 2, 48 + 80 * row, step=pitch)
+    found = [number for number in recognizer.read(paper.image).numbers if not number.printed]
+    assert "".join(number.text for number in found) == "".join(numbers)
+    assert all(number.text in numbers for number in found if number.verdict == "sure")
+
+
+def test_lone_marks_under_headings_of_their_own_are_sure(recognizer):
+    paper = Paper(520, 420).grid(range(30, 436, 135), range(30, 351, 80))
+    for column, name in enumerate(("Oral", "Essay", "Test")):
+        paper.print(name, 55 + 135 * column, 55)
+    paper.write("382\n705\n264", 82, 128, step=135, pitch=80)
+    found = [number for number in recognizer.read(paper.image).numbers if not number.printed]
+    assert [(number.text, number.verdict) for number in found] == [(d, "sure") for d in "382705264"]
