@@ -29,6 +29,8 @@ def _run(arguments: Sequence[str] | None) -> int:
     from digitpad.base.threads import share_cores_politely
 
     language.use(system_language())
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a redirected help may hold any language
+        sys.stdout.reconfigure(encoding="utf-8")
     files = _parse(arguments) if sys.stdout else _parse_without_a_console(arguments)
     share_cores_politely()
     if sys.platform == "win32":

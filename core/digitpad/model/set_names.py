@@ -7,14 +7,24 @@ from digitpad.model.card import MNIST_TEST_SET
 
 YOUR_SAMPLES = tr_later("your samples")
 LESS_LEARNED = tr_later("{data}, less {count} that it learned")
+BEFORE_LEARNED = tr_later("{data}, before it learned that too")
 HELD_OUT = tr_later("a held-out {share} of {data}")
 TEST_PART = tr_later("{data}'s test part")
 ANONYMOUS = tr_later("data set {code}")
+_OUTERMOST_FIRST = (
+    LESS_LEARNED,
+    BEFORE_LEARNED,
+    HELD_OUT,
+    TEST_PART,
+    ANONYMOUS,
+    MNIST_TEST_SET,
+    YOUR_SAMPLES,
+)
 
 
 def shown_set(name: str) -> str:
     """Any other name is that of a user's file, and stays as it is."""
-    for template in LESS_LEARNED, HELD_OUT, TEST_PART, ANONYMOUS, MNIST_TEST_SET, YOUR_SAMPLES:
+    for template in _OUTERMOST_FIRST:
         pattern = re.sub(
             r"{(\w+)}", r"(?P<\1>[0-9a-f,%]+)", template.replace("{data}", "(?P<data>.+)")
         )

@@ -10,6 +10,7 @@ from digitpad.base.language import tr
 from digitpad.base.progress import Note, run_through
 from digitpad.data.datasets import Dataset, Examples, join
 from digitpad.model.modelfile import Model
+from digitpad.model.set_names import BEFORE_LEARNED
 from digitpad.store.samples import Sample
 from digitpad.training.loop import train
 
@@ -51,7 +52,7 @@ def make_the_most_of(
     run = train(gentle, Dataset(everything, blank), device, samples=samples, parent=model)
     final = run_through(run, lambda _: None)
     return replace(final, card=model.card).with_card(
-        test_set=f"{card.test_set}, before it learned that too",
+        test_set=BEFORE_LEARNED.format(data=card.test_set),
         samples=final.card.samples,
         learned=final.card.learned,
     )

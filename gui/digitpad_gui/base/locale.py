@@ -1,6 +1,7 @@
 """Puts the window in a language: our own words, Qt's, and a font that has its letters."""
 
 from contextlib import suppress
+from functools import cache
 
 from PySide6.QtCore import QLibraryInfo, QLocale, QTranslator
 from PySide6.QtGui import QFontDatabase
@@ -34,6 +35,11 @@ def can_show(name: str) -> bool:
     )
 
 
+@cache
+def _system_families() -> list[str]:
+    return QApplication.font().families()
+
+
 def speak(name: str) -> None:
     """Call it before any widget is made."""
     app = QApplication.instance()
@@ -42,11 +48,14 @@ def speak(name: str) -> None:
     QLocale.setDefault(QLocale.system() if name == language.ENGLISH else QLocale(name))
     for earlier in app.findChildren(QTranslator):
         app.removeTranslator(earlier)
+    families = _system_families()
     if name != language.ENGLISH:
         translator = QTranslator(app)
         folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
         if translator.load(f"qtbase_{name}", folder):
             app.installTranslator(translator)
-        font = app.font()
-        font.setFamilies([font.family(), *filter(QFontDatabase.hasFamily, language.font_names())])
+        # Only one, so that an exported SVG names the very font by which its words were measured.
+        families = [*filter(QFontDatabase.hasFamily, language.font_names())][:1] or families
+    if families != (font := app.font()).families():
+        font.setFamilies(families)
         app.setFont(font)

@@ -177,7 +177,7 @@ class ViewMenu(QObject):
         self.widen.setCheckable(True)
         window.widened.connect(self.widen.setChecked)
         self.present = add_action(
-            menu, tr("&Present the tab in large type"), window.toggle_presenting, "F5"
+            menu, tr("P&resent the tab in large type"), window.toggle_presenting, "F5"
         )
         self.present.setCheckable(True)
         window.presented.connect(self.present.setChecked)

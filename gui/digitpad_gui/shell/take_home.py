@@ -27,9 +27,9 @@ class TakeHome:
         menu.addSeparator()
         script = partial(self._export, SCRIPT, export_script)
         notebook = partial(self._export, NOTEBOOK, export_notebook)
-        self.script = add_action(menu, tr("Export the run as a &PyTorch script…"), script)
+        self.script = add_action(menu, tr("E&xport the run as a PyTorch script…"), script)
         self.notebook = add_action(menu, tr("Export the run as a &notebook…"), notebook)
-        self.command = add_action(menu, tr("&Copy as command"), self._copy)
+        self.command = add_action(menu, tr("C&opy as command"), self._copy)
 
     def _command(self) -> str:
         """Empty, after saying why, if the model has no run to repeat."""

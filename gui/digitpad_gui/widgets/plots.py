@@ -5,6 +5,7 @@ from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QTextDocumentFragment
 from PySide6.QtWidgets import QFrame
 
+from digitpad.base.language import tr
 from digitpad_gui.base import fonts
 from digitpad_gui.base.colours import current_colours
 from digitpad_gui.widgets.slides import Table
@@ -16,7 +17,7 @@ class Plot(pg.PlotWidget):
     restyled = Signal()
 
     def __init__(self, name: str, x_label: str = "", y_label: str = "") -> None:
-        """`name` is what a screen reader says."""
+        """`name` is what a screen reader says. The labels are English, since they head a CSV."""
         pg.setConfigOptions(antialias=True)
         super().__init__(enableMenu=False)
         self._labels = {"bottom": x_label, "left": y_label}
@@ -30,6 +31,11 @@ class Plot(pg.PlotWidget):
             # Once, before there is a label: a later call would rescale the numbers on the axis.
             self.plotItem.getAxis(side).enableAutoSIPrefix(False)
         self._restyle()
+
+    def name_axis(self, side: str, label: str) -> None:
+        if label != self._labels[side]:
+            self._labels[side] = label
+            self.plotItem.getAxis(side).setLabel(tr(label))
 
     def paint_slide(self, painter: QPainter) -> None:
         items = [item for item in self.scene().items() if hasattr(item, "setExportMode")]
@@ -49,7 +55,7 @@ class Plot(pg.PlotWidget):
 
     def table(self) -> Table:
         """A row for each point of each line. Marks that only decorate a line are left out."""
-        x_name, y_name = (self.plotItem.getAxis(side).labelText for side in self._labels)
+        x_name, y_name = self._labels.values()
         rows: Table = [["curve", _plain(x_name), _plain(y_name)]]
         curves = self.plotItem.listDataItems()
         for curve, following in zip(curves, [*curves[1:], None], strict=False):
@@ -76,7 +82,7 @@ class Plot(pg.PlotWidget):
             axis.setPen(colours.neutral)
             axis.setTextPen(colours.muted)
             if text:
-                axis.setLabel(text, color=colours.muted.name())
+                axis.setLabel(tr(text), color=colours.muted.name())
                 axis.label.setFont(fonts.font(0.85))
 
 

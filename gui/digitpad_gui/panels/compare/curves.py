@@ -42,7 +42,7 @@ class Shown(NamedTuple):
 class Curves(Plot):
     def __init__(self) -> None:
         name = tr("The curves of the ticked runs")
-        super().__init__(name, tr(CLOCKS["epochs"]), tr(MEASURES["loss"]))
+        super().__init__(name, CLOCKS["epochs"], MEASURES["loss"])
         # Beside the plot, since a dozen curves leave no corner free.
         self.legend = pg.LegendItem(verSpacing=-4)
         self.legend.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
@@ -59,8 +59,8 @@ class Curves(Plot):
         self.legend.clear()
         self.lines.clear()
         self.plotItem.setLogMode(y=is_log)
-        self.plotItem.getAxis("left").setLabel(tr(MEASURES[measure]))
-        self.plotItem.getAxis("bottom").setLabel(tr(CLOCKS[clock]))
+        self.name_axis("left", MEASURES[measure])
+        self.name_axis("bottom", CLOCKS[clock])
         for run in runs:
             self._draw(run, measure, clock, is_log, both)
         for part in (part for part in STYLES if any(key[1] == part for key in self.lines)):

@@ -1,5 +1,7 @@
 """The Weights view: the templates that the first layer lays over the frame."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -22,6 +24,7 @@ TITLE_HEIGHT = 24
 LINEAR = tr_later(
     "A linear model keeps one template for each class, and the best match to the ink wins."
 )
+NEURON, DIGIT = tr_later("No. {number}"), tr_later("Digit {name}")
 DEEP = tr_later("Each neuron of the first layer holds a template, and these match the ink best.")
 
 
@@ -39,16 +42,16 @@ class WeightsFigure(StepFigure):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self._places: list[tuple[QRectF, int]] = []
 
-    def _name(self, template: Template) -> str:
+    def _name(self, template: Template, say: Callable[..., str] = tr) -> str:
         explanation = self.explanation
         if explanation.card.recipe.hidden:
-            return tr("No. {number}", number=template.unit + 1)
+            return say(NEURON, number=template.unit + 1)
         name = explanation.names[template.unit]
-        return tr("Digit {name}", name=name) if explanation.card.reads_digits else name
+        return say(DIGIT, name=name) if explanation.card.reads_digits else name
 
     def numbers(self) -> Table:
         templates = self.explanation.trace.templates(MOST_ROWS)
-        table: Table = [["row", "column", *map(self._name, templates)]]
+        table: Table = [["row", "column", *(self._name(t, str.format) for t in templates)]]
         for row, column in np.ndindex(templates[0].weights.shape):
             table.append([row + 1, column + 1, *(float(t.weights[row, column]) for t in templates)])
         return table

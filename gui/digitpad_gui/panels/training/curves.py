@@ -41,7 +41,7 @@ class RunPlot(Plot):
     """Its legend gives each curve's value at the moment that the pad shows."""
 
     def __init__(self, measure: Measure, parts: tuple[Part, ...]) -> None:
-        super().__init__(tr(MEASURES[measure]), tr(CLOCKS["epochs"]), tr(MEASURES[measure]))
+        super().__init__(tr(MEASURES[measure]), CLOCKS["epochs"], MEASURES[measure])
         self.measure = measure
         self.lines = {part: self.plotItem.plot(name=tr(PARTS[part])) for part in parts}
         self.cursor_line = pg.InfiniteLine()
@@ -68,9 +68,7 @@ class RunPlot(Plot):
             heights += y
         self.cursor_line.setPen(_pen(colours.muted, 1, Qt.PenStyle.SolidLine))
         self.legend.setBrush(faded(colours.paper, 0.85))
-        axis = self.plotItem.getAxis("bottom")
-        if axis.labelText != tr(CLOCKS[clock]):
-            axis.setLabel(tr(CLOCKS[clock]))
+        self.name_axis("bottom", CLOCKS[clock])
         if self.measure == "loss":
             low, high = 0.0, min(max(heights, default=1), loss_ceiling([card]))
         else:
