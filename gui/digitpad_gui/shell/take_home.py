@@ -25,8 +25,9 @@ class TakeHome:
     ) -> None:
         self._window, self._model, self._saver, self._notices = window, model, saver, notices
         menu.addSeparator()
-        script = partial(self._export, SCRIPT, export_script)
-        notebook = partial(self._export, NOTEBOOK, export_notebook)
+        # The dialog asks before it replaces a file.
+        script = partial(self._export, SCRIPT, partial(export_script, is_confirmed=True))
+        notebook = partial(self._export, NOTEBOOK, partial(export_notebook, is_confirmed=True))
         self.script = add_action(menu, tr("E&xport the run as a PyTorch script…"), script)
         self.notebook = add_action(menu, tr("Export the run as a &notebook…"), notebook)
         self.command = add_action(menu, tr("C&opy as command"), self._copy)

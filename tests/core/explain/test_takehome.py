@@ -122,3 +122,21 @@ def test_an_export_replaces_an_earlier_one_but_never_a_students_own_file(digitpa
     status, _, said = digitpad("export", tmp_path / name)
     assert status == 1 and "choose another name" in said
     assert (tmp_path / name).read_text() == "print('mine')"
+
+
+@pytest.mark.parametrize("name", ["homework.py", "homework.ipynb"])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: text.replace("optimizer.zero_grad()", "pass"),
+        lambda text: text + "\n",
+        lambda text: re.sub(r"Checksum as exported: \w+", "", text),
+    ],
+    ids=["changed", "added to", "without its checksum"],
+)
+def test_an_export_that_a_student_has_edited_is_not_replaced(digitpad, tmp_path, name, edit):
+    file = tmp_path / name
+    digitpad("export", file)
+    file.write_bytes(theirs := edit(file.read_text()).encode())
+    status, _, said = digitpad("export", file)
+    assert status == 1 and "still as Digitpad wrote it" in said and file.read_bytes() == theirs

@@ -13,7 +13,7 @@ from digitpad_gui.widgets import slides
 from digitpad_gui.widgets.images import from_qimage
 from driver import open_tab, pause, press
 from handwriting import DIGITS
-from views import answer_dialog, right_click, turn_to
+from views import answer_box, answer_dialog, right_click, turn_to
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -71,6 +71,18 @@ def test_the_menu_exports_the_run_and_copies_its_command(window, idle, tmp_path)
         idle()
     for name in "run.py", "run.ipynb":
         assert "loss.backward()" in (tmp_path / name).read_text()
+
+
+def test_the_menu_replaces_an_edited_export_only_after_asking(window, digitpad, tmp_path):
+    file = tmp_path / "run.py"
+    digitpad("export", file)
+    file.write_text(file.read_text() + "print('mine')")
+    for answer in "Cancel", "Replace":
+        window.take_home.script.trigger()
+        answer_dialog(window, file)
+        pause(0)
+        answer_box(window, answer)
+        assert ("mine" in file.read_text()) == (answer == "Cancel")
 
 
 def type_sizes(window):
