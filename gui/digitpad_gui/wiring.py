@@ -57,7 +57,7 @@ from digitpad_gui.state.ink import InkState
 from digitpad_gui.state.library import LibraryState
 from digitpad_gui.state.model import ModelInUse, SettledModel, ShownModel
 from digitpad_gui.state.notices import Notices
-from digitpad_gui.state.reading import ReadingState
+from digitpad_gui.state.reading import ReadingState, Switches
 from digitpad_gui.state.samples import SamplesState
 from digitpad_gui.state.sheets import OpenSheets
 from digitpad_gui.state.storage import Storage
@@ -231,6 +231,7 @@ def build() -> Parts:
     def make_explain() -> QWidget:
         panel = ExplainPanel(reading, shown, Surveyor(reading, data, storage.samples, tasks))
         panel.picked.connect(ink.show_frame)
+        lessons.began.connect(panel.worksheet.start_over)
         return panel
 
     def make_evaluate() -> QWidget:
@@ -269,6 +270,8 @@ def build() -> Parts:
     window.place(pad_panel, model_bar, run_bar, tabs, sheets_screen)
     window.offer_while_presenting(model_menu.train)
     lessons = LessonMenu(window, help_menu.menu, ink, shown, training)
+    lessons.bar.opened.connect(trainer.begin_lesson)
+    lessons.began.connect(lambda: reading.set_switches(Switches()))
     lessons.page_wanted.connect(lambda title: cast(ExplainPanel, explain_tab.contents).open(title))
     return Parts(
         window,

@@ -42,7 +42,7 @@ def run(options: Namespace) -> int:
     runs = [(card.name, card) for card in cards]
     print(_line(tr("Accuracy"), tr("Time"), tr("Model: recipe")))
     for wanted, card in zip(options.models, cards, strict=True):
-        accuracy = f"{100 * card.accuracy:.2f} %" if card.test_set else "-"
+        accuracy = f"{100 * card.accuracy:.2f} %" if card.is_scored else "-"
         time = "-" if card.imported else f"{card.seconds:.1f} s"
         print(printable(_line(accuracy, time, f"{wanted}: {_story(card)}")))
     for caveat in caveats(cards, of_loss=bool(options.png) and options.measure == "loss"):

@@ -78,7 +78,7 @@ def _list(options: Namespace) -> int:
     print(f"  {''.join(heads)}  {padded(tr('Trained'), 16)}  {tr('Name')}")
     for entry in entries:
         if card := entry.card:
-            accuracy = f"{100 * card.accuracy:7.2f} %" if card.test_set else f"{'-':>9}"
+            accuracy = f"{100 * card.accuracy:7.2f} %" if card.is_scored else f"{'-':>9}"
             seconds = f"{'-':>9}" if card.imported else f"{card.seconds:7.1f} s"
             figures = f"{accuracy}{seconds}  {entry.made:<16}"
         else:

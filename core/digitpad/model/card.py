@@ -75,6 +75,11 @@ class Card:
         return not (self.parent or self.imported)
 
     @property
+    def is_scored(self) -> bool:
+        """Whether `accuracy` means anything. A diverged run has no weights left to score."""
+        return bool(self.test_set) and self.ending != "diverged"
+
+    @property
     def reads_digits(self) -> bool:
         return not self.class_names
 

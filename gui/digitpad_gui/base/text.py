@@ -1,13 +1,17 @@
 """Numbers as a blackboard has them, counts, times and messages."""
 
 import html
+import math
 
 from digitpad.base.language import tr, trc
 
+LONGEST = 1e6  # from here on a number takes a power of ten, as an exploding model's do
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def fixed(value: float, places: int = 2, *, plus: bool = False) -> str:
+    if LONGEST <= abs(value) < math.inf:
+        return ("−" if value < 0 else "+" * plus) + amount(abs(value))
     return with_minus(f"{value:{'+' * plus}z,.{places}f}")
 
 
@@ -25,7 +29,7 @@ def amount(value: float) -> str:
     """A positive number of any size, to four figures or more."""
     if value == 0:
         return "0"
-    if 1e-3 <= value < 1e6:
+    if 1e-3 <= value < LONGEST:
         return f"{value:,.0f}" if value >= 999.95 else f"{value:#.4g}"
     mantissa, exponent = f"{value:.3e}".split("e")
     return f"{mantissa}×10{str(int(exponent)).translate(_RAISED)}"

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from digitpad.base.language import tr, trn
 from digitpad.base.progress import Note
 from digitpad.model.card import Card
+from digitpad.store.library import BUILT_IN
 from digitpad.store.samples import Sample
 from digitpad.training.events import Event, Finished
 from digitpad_gui.base.tasks import Task, Tasks
@@ -115,6 +116,7 @@ class Teacher(QObject):
             self._model_id, card = event.model_id, event.model.card
             self.taught.emit(event.model_id, event.model)
             if not self._is_wanted:
+                name = tr("Built-in") if event.model_id == BUILT_IN else card.name
                 self.said.emit(
                     trn(
                         "“{name}” is updated with {count} sample of yours.",
@@ -123,7 +125,7 @@ class Teacher(QObject):
                         name=card.name,
                     )
                     if card.personal
-                    else tr("No samples are left, so “{name}” reads the pad again.", name=card.name)
+                    else tr("No samples are left, so “{name}” reads the pad again.", name=name)
                 )
 
     def _on_no_trial(self) -> None:

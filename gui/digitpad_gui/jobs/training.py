@@ -76,7 +76,8 @@ class Trainer(QObject):
         self.offer: Ending | None = None  # how it ended early, while it can still be kept
         self.is_keeping = False
         self.runs, self.run_number, self.run_title = 1, 1, ""  # in a sweep
-        self.swept: list[str] = []  # the IDs of the last sweep's models
+        self.series: list[str] = []  # IDs of models to compare: a sweep's, or a lesson's
+        self._is_in_lesson = False
         self._plan, self._waiting = Plan(Setup()), list[Recipe]()
         self._task: Task | None = None
         self._watch, self._offers, self._is_discarding = Watch(), False, False
@@ -95,6 +96,12 @@ class Trainer(QObject):
         return self.is_training and self.pace is not Pace.PAUSED
 
     @property
+    def has_unsaved_work(self) -> bool:
+        """Whether a run or a sweep has got some way, which starting another would throw away."""
+        has_begun = self.progress.batches_done > 0 or self.run_number > 1
+        return self.is_training and has_begun and not (self.is_keeping or self._is_discarding)
+
+    @property
     def card(self) -> Card:
         """The run to show: the last one, or else the one that made the active model."""
         return self.run or self._model.card
@@ -103,10 +110,19 @@ class Trainer(QObject):
         if self.is_training:
             return
         self._plan, self._waiting, self._is_discarding = plan, plan.recipes, False
-        self.runs, self.run_number, self.swept = len(self._waiting), 0, []
+        self.runs, self.run_number = len(self._waiting), 0
+        if self.runs > 1 or not self._is_in_lesson:
+            self.series = []
         self._start_next(paused)
         self.busy_changed.emit(True)
         self.began.emit()
+
+    def begin_lesson(self, is_open: bool) -> None:
+        """A lesson begins with the active model, and compares only the runs that it makes."""
+        self._is_in_lesson = is_open
+        if is_open and not self.is_training:
+            self.series = []
+            self.timeline.leave(ends_in_use=self.is_in_use)
 
     def set_pace(self, pace: Pace) -> None:
         if pace is Pace.PAUSED:
@@ -152,6 +168,8 @@ class Trainer(QObject):
             yield keep_unfinished(run, self._storage.library, has_diverged=has_diverged)
 
         self.is_keeping, self.failure = True, ""
+        if self.timeline.moment:  # it is the last one that is kept, whichever was in view
+            self.timeline.scrub(len(self.timeline.moments) - 1)
         self._launch(work)
         self.busy_changed.emit(True)
         self.progressed.emit()
@@ -191,6 +209,7 @@ class Trainer(QObject):
         self.run = Card(describe(recipe), "", recipe, 0, "", temperature=1, seconds=0, device="")
         self.progress, self.kept, self.is_in_use, self.failure = PREPARING, False, False, ""
         self._watch, self._offers, self.offer = watch, False, None
+        self.warned.emit("")  # in a sweep, the last warning was about another run
         self.run_number += 1
         self.run_title = what_differs(recipe, plan.recipes)
         self.timeline.clear()
@@ -250,8 +269,8 @@ class Trainer(QObject):
         assert event.model_id
         self.run, self.kept, self.is_in_use = event.model.card, True, event.is_active
         self.offer = None
-        if self.runs > 1:
-            self.swept = [*self.swept, event.model_id]
+        if self.runs > 1 or self._is_in_lesson:
+            self.series = [*self.series, event.model_id]
         if event.is_active:
             self.trained.emit(event.model_id, event.model)
         if self.run.ending != "diverged":

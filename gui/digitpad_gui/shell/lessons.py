@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 class LessonMenu(QObject):
     """Turning to a step never starts a run, changes the model or draws over a student's ink."""
 
+    began = Signal()  # whatever the last lesson switched off or typed over should be put back
     page_wanted = Signal(str)  # of the Explain tab, which is then in view
 
     def __init__(
@@ -46,6 +47,7 @@ class LessonMenu(QObject):
         self.close = add_action(menu, tr("&Close the lesson"), None, icon="close")
         self.bar = LessonBar(self.back, self.on, self.close)
         window.place_at_foot(self.bar)
+        self.bar.opened.connect(lambda is_open: is_open and self.began.emit())
         self.bar.reached.connect(self._set_up)
         self.bar.run_requested.connect(self._run)
         menu.aboutToShow.connect(self._list_lessons)

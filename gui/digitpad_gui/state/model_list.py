@@ -98,7 +98,7 @@ class TickedModels(QSortFilterProxyModel):
 
 def _story(card: Card) -> str:
     lines = []
-    if card.test_set:
+    if card.is_scored:
         share = percent(card.accuracy)
         lines.append(tr("{share} right on {data}", share=share, data=shown_set(card.test_set)))
     if card.class_names:
@@ -111,7 +111,7 @@ def _story(card: Card) -> str:
 def _items(entry: Entry) -> list[QStandardItem]:
     card, name = entry.card, entry.name
     story = _story(card) if card else entry.problem
-    is_scored = bool(card and card.test_set)
+    is_scored = bool(card and card.is_scored)
     age = 0 if entry.is_built_in else int(entry.id) if entry.id.isdecimal() else 1
     cells: dict[int, tuple[str, object, str]] = {  # the text, what it is sorted by, and its tip
         NAME: (name, name.casefold(), f"{name}\n{story}"),

@@ -1,13 +1,17 @@
 import pytest
 
 from digitpad.explain.lessons import load_lessons
+from digitpad.training.setups import Setup
+from digitpad_gui.jobs.training import Start
 from digitpad_gui.shell.window import FIRST_SIZE, Tab
-from driver import click, press, wait_until
+from digitpad_gui.state.reading import Switches
+from driver import click, open_tab, press, wait_until
 from handwriting import DIGITS
 from small import untrained
 from views import PAGES
 
 LESSONS = load_lessons()
+TINY = Setup("classic", {"hidden": "8", "train_size": "640", "epochs": "2", "lr": "0.1"})
 
 
 def open_lesson(window, word):
@@ -66,3 +70,36 @@ def test_one_click_starts_a_steps_run_and_the_map_sorts_itself_as_it_learns(wind
     window.trainer.timeline.scrub(0)
     wait_until(lambda: panel.surveyor.is_current)
     assert panel.surveyor.survey.points == pytest.approx(start.points, abs=0.02)
+
+
+def test_a_lesson_puts_back_what_the_last_one_changed(window, idle):
+    window.training.set_up(TINY, start=Start.NOW)
+    idle()
+    open_lesson(window, "Scores and probabilities")
+    sheet = window.tabs.currentWidget().contents.worksheet
+    window.reading.set_switches(Switches(centre=False))
+    window.trainer.timeline.scrub(0)
+    sheet.set_count(2)
+    sheet.set_factor(3)
+    open_lesson(window, "How wrong")
+    assert (len(sheet.classes), sheet.factor, window.reading.switches) == (10, 1, Switches())
+    assert window.shown.moment is None
+
+
+def test_compare_ticks_only_the_runs_of_the_lesson(window, idle):
+    window.training.set_up(TINY, start=Start.NOW)
+    idle()
+    open_tab(window, "Compare")
+    open_lesson(window, "Why gradients vanish")
+    for activation in "sigmoid", "relu":
+        window.training.set_up(TINY.changed(activation=activation), start=Start.NOW)
+        idle()
+    assert [entry.id for _, entry in open_tab(window, "Compare").runs.ticked] == ["2", "3"]
+
+
+def test_switching_all_on_again_leaves_the_keys_with_the_pad(window):
+    open_lesson(window, "What the network sees")
+    window.reading.set_switches(Switches(centre=False))
+    before = window.focusWidget()
+    click(window.pad_panel.probabilities.restore)
+    assert window.reading.switches == Switches() and window.focusWidget() is before

@@ -67,7 +67,7 @@ class ComparePanel(ScrollingPanel):
         layout.setStretchFactor(self.curves, 2)
         layout.setStretchFactor(self.runs, 1)
         self._stored = self._restore()
-        self._swept: list[str] = []
+        self._series: list[str] = []
 
         library.changed.connect(self._catch_up)
         for signal in (
@@ -119,10 +119,10 @@ class ComparePanel(ScrollingPanel):
         stored, self._stored = self._stored, {}
         if stored.get("newest") == entries[-1].id:  # or else the newer runs are the ones in mind
             self.runs.tick_only(stored.get("ticked", "").split("/"))
-        swept = self._trainer.swept
-        if swept != self._swept and set(swept) <= {entry.id for entry in entries}:
-            self._swept = swept
-            self.runs.tick_only(swept)
+        series = self._trainer.series
+        if series != self._series and set(series) <= {entry.id for entry in entries}:
+            self._series = series
+            self.runs.tick_only(series)
             self._remember()
 
     def _plot(self) -> None:

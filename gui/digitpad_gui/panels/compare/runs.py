@@ -161,8 +161,7 @@ class RunsTable(QTreeWidget):
             value = getattr(card.recipe, field)
             text = f"{value:g}" if isinstance(value, float) else OPTIONS[field].format(value)
             cells.append((text if card.is_repeatable else NOTHING, _order(value)))
-        is_scored = card.test_set and card.ending != "diverged"
-        for share in card.accuracy if is_scored else None, card.train_accuracy:
+        for share in card.accuracy if card.is_scored else None, card.train_accuracy:
             cells.append((NOTHING, -1) if share is None else (percent(share), share))
         seconds = f"{card.seconds:,.{1 if card.seconds < 100 else 0}f} s"
         cells.append((NOTHING if card.imported else seconds, card.seconds))

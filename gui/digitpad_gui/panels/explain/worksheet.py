@@ -117,6 +117,11 @@ class Worksheet(QObject):
         self._edited, self.factor = None, 1.0
         self.changed.emit()
 
+    def start_over(self) -> None:
+        """With all the classes too."""
+        self.set_count(len(self.explanation.names))
+        self.reset()
+
     def _own_scores(self) -> Values:
         """An empty pad has no answer, so it gives equal scores to play with."""
         explanation = self.explanation

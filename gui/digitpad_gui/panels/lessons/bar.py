@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 class LessonBar(QFrame):
     """Hidden while no lesson is open."""
 
+    opened = Signal(bool)  # a lesson, or none
     reached = Signal(object)  # the Step that is now shown
     run_requested = Signal(object)  # the Step whose run is to start
 
@@ -62,6 +63,7 @@ class LessonBar(QFrame):
     def open(self, lesson: Lesson | None) -> None:
         self.lesson = lesson
         self.setVisible(lesson is not None)
+        self.opened.emit(lesson is not None)
         self._turn_to(0)
 
     def _turn_to(self, index: int) -> None:

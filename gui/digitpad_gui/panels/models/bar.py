@@ -82,9 +82,9 @@ class ModelBar(QWidget):
         for device, (name, _) in DEVICE_CHOICES.items():
             self.device.addItem(tr(name), device)
         self.pause = tool_button(actions.pause)
-        self.train = controls.button(tr("Train"), "", actions.train.trigger)
+        self.train = controls.button(tr("Stop") + " · 100%", "", actions.train.trigger)
         self.train.setProperty("primary", True)
-        self.train.setFixedWidth(self.fontMetrics().horizontalAdvance(tr("Stop") + " · 100%") + 26)
+        self.train.setFixedWidth(self.train.sizeHint().width())  # for its longest text
         layout = row(
             tr("Model"), self.picker, self.more, self.built_in, self.device, self.pause, self.train
         )

@@ -1,5 +1,6 @@
 """The bars, with what they mean and whether a lesson has broken them on purpose."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QVBoxLayout
 
 from digitpad.base.columns import width
@@ -44,6 +45,8 @@ class ProbabilitiesPanel(QFrame):
             tr("Turn on all that a lesson has turned off"),
             lambda: reading.set_switches(Switches()),
         )
+        # It hides once clicked, and would hand the keys on to the model picker.
+        self.restore.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.warning = Banner("warning", self.restore)
         layout = QVBoxLayout(self)
         layout.setSpacing(4)

@@ -51,6 +51,12 @@ class RunPlot(Plot):
         self.legend.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
         self._listed: list[Part] = []
         self._is_of_batches = False  # an older card has no other training loss
+        self.restyled.connect(self._forget_legend)
+
+    def _forget_legend(self) -> None:
+        """Its rows grow with the type, but never shrink again."""
+        self._listed = []
+        self.legend.clear()
 
     def show_run(self, card: Card, clock: Clock, span: float) -> None:
         colours, heights = current_colours(), []
@@ -87,7 +93,8 @@ class RunPlot(Plot):
             for line in self.lines.values()
             if line.xData is not None
         ]
-        taken = np.concatenate([[math.inf], *depths])
+        # A legend at the top or the foot covers all that is beyond its middle.
+        taken = np.concatenate([[math.inf], *(each.clip(CLEAR, 1 - CLEAR) for each in depths)])
         places = LEGEND_PLACES if self.measure == "loss" else LEGEND_PLACES[::-1]
         room = [np.abs(taken - np.interp(p, (0, 1), (CLEAR, 1 - CLEAR))).min() for p in places]
         corner = 1, places[int(np.minimum(room, CLEAR).argmax())]

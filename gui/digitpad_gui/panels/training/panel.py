@@ -1,5 +1,8 @@
 """The Training tab: what to train, and how the run is going."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
@@ -12,7 +15,7 @@ from digitpad.training.setups import Setup
 from digitpad_gui.base import fonts
 from digitpad_gui.base.tasks import Tasks
 from digitpad_gui.base.text import capitalized
-from digitpad_gui.jobs.training import Plan, Start, Trainer
+from digitpad_gui.jobs.training import Pace, Plan, Start, Trainer
 from digitpad_gui.panels.training.form import RecipeForm
 from digitpad_gui.panels.training.words import gap, words
 from digitpad_gui.state.choices import Choices
@@ -20,6 +23,7 @@ from digitpad_gui.state.notices import Notices
 from digitpad_gui.state.training_data import TrainingData
 from digitpad_gui.widgets import controls
 from digitpad_gui.widgets.banner import Banner
+from digitpad_gui.widgets.choosers import ask
 from digitpad_gui.widgets.layout import ScrollingPanel, row
 from digitpad_gui.widgets.lazy import LazyWidget
 
@@ -64,7 +68,7 @@ class TrainingPanel(ScrollingPanel):
     ) -> None:
         super().__init__(tr("Training"))
         self._trainer, self._notices = trainer, notices
-        self._next: tuple[Plan, bool] | None = None  # to start once the present run has stopped
+        self._next: tuple[Plan, bool] | None = None  # to start once the present run has ended
         self._is_presenting = False
         self.form = RecipeForm(data)
         self.form.load(Setup.from_stored(choices.of("training")))
@@ -95,6 +99,7 @@ class TrainingPanel(ScrollingPanel):
         trainer.ended.connect(self._on_end)
         for signal in trainer.progressed, trainer.curves_changed, trainer.pace_changed:
             signal.connect(self._show_state)
+        trainer.timeline.changed.connect(self._show_state)
         self._show_state()
 
     def train_or_stop(self) -> None:
@@ -109,7 +114,7 @@ class TrainingPanel(ScrollingPanel):
     def set_up(
         self, setup: Setup, *, data: DataSource | None = None, start: Start = Start.NO
     ) -> None:
-        """Fill in the form, as a lesson does. To `start` stops a run that is under way."""
+        """Fill in the form, as a lesson does. To `start` takes over from a run under way."""
         self.form.load(setup)
         self.form.use_data(data)
         self.form.more.setChecked(bool(setup.options))
@@ -138,11 +143,25 @@ class TrainingPanel(ScrollingPanel):
 
     def _start(self, plan: Plan, *, paused: bool | None = None) -> None:
         is_paused = self.form.start_paused.isChecked() if paused is None else paused
-        if self._trainer.is_training:
-            self._next = plan, is_paused
-            self._trainer.stop()
+        take_over = partial(self._take_over, plan, is_paused)
+        if not self._trainer.has_unsaved_work:
+            take_over(waits=False)
+            return
+        answers: dict[str, Callable[[], object]] = {
+            tr("Finish it first"): partial(take_over, waits=True),
+            tr("Discard it"): partial(take_over, waits=False),
+        }
+        ask(self, tr("Training"), tr("Another run is still under way."), answers)
+
+    def _take_over(self, plan: Plan, paused: bool, *, waits: bool) -> None:
+        if not self._trainer.is_training:
+            self._trainer.start(plan, paused=paused)
+            return
+        self._next = plan, paused
+        if waits:
+            self._trainer.set_pace(Pace.FULL)
         else:
-            self._trainer.start(plan, paused=is_paused)
+            self._trainer.stop()
 
     def _make_curves(self) -> QWidget:
         from digitpad_gui.panels.training.curves import RunCurves  # imports pyqtgraph
@@ -165,7 +184,7 @@ class TrainingPanel(ScrollingPanel):
         if not trainer.kept:
             self.log.appendPlainText(capitalized(trainer.failure) or tr("Stopped."))
         self._show_state()
-        if self.isVisible() and len(trainer.swept) == trainer.runs > 1:
+        if self.isVisible() and len(trainer.series) == trainer.runs > 1:
             self.comparison_requested.emit()
         elif not self.isVisible() and (trainer.kept or trainer.failure):
             news = tr("Training has ended: {result}.", result=self.headline.text())

@@ -19,6 +19,8 @@ def words(trainer: Trainer) -> tuple[str, str]:
             sweep = tr("Run {number} of {runs}: {name}.", number=number, runs=runs, name=name)
             detail = joined_sentences(sweep, detail)
         return headline, detail
+    if trainer.offer == "stopped" and not trainer.timeline.moment:
+        return tr("Stopped"), tr("The pad shows the active model. Drag the timeline for this one.")
     if trainer.offer == "stopped":
         return tr("Stopped"), tr("Try the model on the pad, and then keep it or discard it.")
     if trainer.run and not trainer.kept:

@@ -4,6 +4,7 @@ from functools import partial
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from digitpad.data.datasets import load_mnist
 from digitpad.model.reports import EXPLODED
@@ -13,8 +14,8 @@ from digitpad_gui.jobs.training import Pace, Start
 from digitpad_gui.shell.window import FIRST_SIZE
 from driver import LEFT, click, open_tab, pause, press, set_recipe, wait_until
 from handwriting import DIGITS
-from small import trained
-from views import pick
+from small import trained, untrained
+from views import answer_box, pick
 
 SMALL = Setup("classic", {"hidden": "32", "train_size": "1280", "epochs": "3", "lr": "0.1"})
 PER_EPOCH = 20
@@ -139,7 +140,7 @@ def test_forgetting_leaves_nothing_of_a_run_to_keep_or_look_at(request, state, i
     assert not (window.trainer.offer or window.trainer.timeline.moments or window.shown.moment)
 
 
-def test_a_diverged_run_keeps_its_curve_which_can_be_kept_for_comparing(window, idle):
+def test_a_diverged_run_keeps_its_curve_which_can_be_kept_for_comparing(window, idle, digitpad):
     window.training.set_up(SMALL.changed(lr="1e6"), start=Start.NOW)
     idle()
     plot = window.training.curves.contents.plots["loss"]
@@ -149,12 +150,59 @@ def test_a_diverged_run_keeps_its_curve_which_can_be_kept_for_comparing(window, 
     click(window.run_bar.keep)
     idle()
     assert (window.model.id, Library().load("1").card.ending) == ("built-in", "diverged")
+    for command in ["models"], ["compare", "1"]:
+        assert "%" not in digitpad(*command)[1].splitlines()[-1]
 
 
 def test_a_lesson_takes_over_from_a_run_that_is_under_way(paused):
     paused.training.set_up(SMALL.changed(hidden="8"), start=Start.PAUSED)
     wait_until(lambda: paused.shown.card.recipe.hidden == (8,))
     assert len(Library().entries()) == 1 and paused.trainer.pace is Pace.PAUSED
+
+
+@pytest.mark.parametrize(
+    ("answer", "hidden"), [("Finish it first", [(32,), (8,)]), ("Discard it", [(8,)])]
+)
+def test_a_run_that_has_learned_something_is_not_thrown_away_unasked(paused, answer, hidden):
+    press(paused, "F6")
+    wait_for_batch(paused, 1)
+    paused.training.set_up(SMALL.changed(hidden="8"), start=Start.NOW)
+    assert paused.trainer.pace is Pace.PAUSED and paused.trainer.run.recipe.hidden == (32,)
+    answer_box(paused, answer)
+    assert [entry.card.recipe.hidden for entry in Library().entries()[1:]] == hidden
+
+
+def test_a_sweep_does_not_show_one_runs_warning_over_the_next(window, idle):
+    window.training.set_up(SMALL.changed(lr="1e-9,0.1"), start=Start.NOW)
+    idle()
+    assert "learned too little" in window.training.log.toPlainText()
+    assert window.model.id == "2" and not window.training.warning.label.text()
+
+
+def test_a_stopped_run_says_when_the_pad_shows_another_model(stopped, use_model):
+    assert "Try the model" in stopped.training.detail.text()
+    use_model(untrained(hidden=(8,)))
+    assert stopped.shown.moment is None and "active model" in stopped.training.detail.text()
+    stopped.run_bar.slider.setValue(0)
+    assert "Try the model" in stopped.training.detail.text()
+    click(stopped.run_bar.keep)
+    assert stopped.shown.moment.batches_done == PER_EPOCH
+
+
+def test_stop_has_room_for_its_longest_text(window):
+    window.model_bar.train.setText("Stop · 100%")
+    assert window.model_bar.train.sizeHint().width() <= window.model_bar.train.width()
+
+
+def test_presenting_leaves_the_legends_as_they_were(paused):
+    legend = paused.training.curves.contents.plots["loss"].legend
+    wait_until(lambda: legend.items)
+    pause(0.05)
+    height = legend.height()
+    for _ in range(2):
+        press(paused, "F5")
+        pause(0.05)
+    assert legend.height() == pytest.approx(height, abs=1)
 
 
 def test_closing_the_window_ends_a_paused_run(paused):
@@ -219,6 +267,8 @@ def test_any_order_of_the_controls_leaves_the_window_in_order(window, draw, idle
     wait_for_batch(window, 0)
     for _ in range(150):
         dice.choice(moves)()
+        if question := QApplication.activeModalWidget():
+            dice.choice(question.buttons()).click()
         pause(dice.choice([0, 0.01, 0.08]))
         assert bar.isVisible() or window.shown.recognizer is window.model.recognizer
         assert trainer.is_training == window.model_bar.train.text().startswith("Stop")
