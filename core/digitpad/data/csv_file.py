@@ -4,8 +4,10 @@ Beside its pixels a row may have a label and an ID, at either end. The pixels be
 first, and the columns at the ends are kept as text until the whole file shows which is which.
 """
 
+import codecs
 import csv
 import gzip
+import locale
 import re
 import zlib
 from collections.abc import Generator, Iterator, Sequence
@@ -36,6 +38,8 @@ LABEL_HEADINGS = {"label", "labels", "class", "target", "y", "digit", "category"
 ID_HEADINGS = {"", "id", "imageid", "image_id", "index", "unnamed: 0"}
 
 type Line = tuple[int, str]  # with its number
+# The pixels [n, side²], the other columns, their headings, and each row's line.
+type Table = tuple[NDArray[Any], list[list[str]], list[str], list[int]]
 
 
 @dataclass(frozen=True)
@@ -75,10 +79,8 @@ def is_csv_file(path: Path) -> bool:
 
 def read_csv(path: Path) -> Generator[Report, None, Examples | Unlabelled]:
     check_bytes(path.stat().st_size)
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
-        with opener(path, "rt", encoding="utf-8-sig") as file:
-            pixels, texts, headings, numbers = yield from _read_table(_lines(file), path)
+        pixels, texts, headings, numbers = yield from _read_file(path)
     except UnicodeError as error:
         raise DigitpadError(tr("not UTF-8 text; save it as UTF-8")) from error
     except (EOFError, zlib.error, csv.Error) as error:
@@ -92,6 +94,19 @@ def read_csv(path: Path) -> Generator[Report, None, Examples | Unlabelled]:
     return Unlabelled(frames, ids) if ids else Unlabelled.of(frames)
 
 
+def _read_file(path: Path) -> Generator[Report, None, Table]:
+    """PowerShell saves UTF-16, and Excel the system's code page, such as GBK in China."""
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    with opener(path, "rb") as start:
+        is_wide = start.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    try:
+        with opener(path, "rt", encoding="utf-16" if is_wide else "utf-8-sig") as file:
+            return (yield from _read_table(_lines(file), path))
+    except UnicodeError:
+        with opener(path, "rt", encoding=locale.getencoding()) as file:
+            return (yield from _read_table(_lines(file), path))
+
+
 def _lines(file: TextIO) -> Iterator[Line]:
     for number, line in enumerate(iter(lambda: file.readline(MAX_LINE), ""), 1):
         if len(line) == MAX_LINE or "\0" in line:
@@ -99,10 +114,7 @@ def _lines(file: TextIO) -> Iterator[Line]:
         yield number, line
 
 
-def _read_table(
-    lines: Iterator[Line], path: Path
-) -> Generator[Report, None, tuple[NDArray[Any], list[list[str]], list[str], list[int]]]:
-    """The pixels [n, side²], the other columns with their headings, and each row's line."""
+def _read_table(lines: Iterator[Line], path: Path) -> Generator[Report, None, Table]:
     layout, first = _find_table(lines)
     headings = [field.strip().lower() for field in layout.fields(layout.tidy(first[1]))]
     has_header = _is_header(headings)
@@ -161,7 +173,8 @@ def _in_order(pixels: NDArray[Any], headings: list[str]) -> NDArray[Any]:
 
 def _find_table(lines: Iterator[Line]) -> tuple[_Layout, Line]:
     """The first line that is wide enough for a picture. A title may stand above it."""
-    for number, line in islice(lines, MAX_TITLES):
+    for number, text in islice(lines, MAX_TITLES):
+        line = text.removeprefix("# ")  # as `np.savetxt` marks its header
         separator = next((s for s in SEPARATORS if line.count(s) >= MIN_SIDE**2 - 1), None)
         if separator is None:
             continue

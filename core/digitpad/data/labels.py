@@ -33,6 +33,7 @@ from digitpad.model.verdicts import SURE
 from digitpad_assets import BUILT_IN_MODEL
 
 GLANCE = 50  # examples of each class that show whether it is a digit
+_QUOTED_NUMBER = re.compile(r"^b?'(\d+)'$")
 _WHOLE_FLOAT = re.compile(r"[+-]?\d+[.,]\d+([eE][+-]?\d{1,2})?", re.ASCII)
 
 
@@ -64,9 +65,9 @@ def labelled(
 
 
 def _name_of(label: object) -> str:
-    """Spreadsheets and NumPy write the label 5 as 5.0, or as 5.000e+00."""
+    """Spreadsheets and NumPy write the label 5 as 5.0, or as 5.000e+00, and ARFF files as '5'."""
     text = label.decode(errors="replace") if isinstance(label, bytes) else str(label).strip()
-    text = plain_number(text)
+    text = plain_number(_QUOTED_NUMBER.sub(r"\1", text))
     if _WHOLE_FLOAT.fullmatch(text) and (number := float(text.replace(",", "."))).is_integer():
         return str(int(number))
     return tidy_name(text)

@@ -58,6 +58,9 @@ WAYS = {
     "Excel": lambda: "\ufeffsep=;\r\n" + text(headed(), ";", ";\r\n") + ";" * 784 + "\r\n",
     "decimal commas": lambda: text(rows(lambda v: f"{v / 255:.4f}".replace(".", ",")), ";"),
     "savetxt": lambda: text(rows("{:.3e}".format, [f"{n:.3e}" for n in DIGITS.labels]), " "),
+    "savetxt's header": lambda: "# " + text(headed(), " "),
+    "from ARFF": lambda: text(last(rows(str, [f"'{n}'" for n in DIGITS.labels]))),
+    "from SciPy's ARFF": lambda: text(last(rows(str, [f"b'{n}'" for n in DIGITS.labels]))),
     "normalized": lambda: text(rows(lambda v: f"{(v / 255 - 0.1307) / 0.3081:.4f}")),
     "quoted": lambda: text([[f'"{cell}"' for cell in row] for row in headed()]),
     "pandas' index": lambda: text(
@@ -76,6 +79,26 @@ WAYS = {
 def test_a_csv_file_gives_the_same_digits_however_it_was_saved(tmp_path, way):
     (tmp_path / "a.csv").write_bytes(WAYS[way]().encode())
     assert_same(load(tmp_path / "a.csv"))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "system", "names"),
+    [
+        ("utf-16", "utf-8", ("偶", "奇")),
+        ("gbk", "cp936", ("偶", "奇")),
+        ("cp1252", "cp1252", ("größer", "même")),
+        ("utf-8", "cp936", ("偶", "奇")),
+    ],
+)
+def test_labels_keep_their_letters_in_any_usual_encoding(
+    tmp_path, monkeypatch, encoding, system, names
+):
+    monkeypatch.setattr("locale.getencoding", lambda: system)
+    labels = [names[digit % 2] for digit in DIGITS.labels]
+    (tmp_path / "a.csv").write_bytes(text(rows(str, labels)).encode(encoding))
+    found = drain(load_examples(tmp_path / "a.csv"))[1]
+    assert [found.class_names[label] for label in found.labels] == labels
+    assert np.array_equal(found.frames, DIGITS.frames)
 
 
 def test_a_gzipped_csv_file_is_read(tmp_path):
@@ -121,7 +144,7 @@ def test_a_broken_row_is_named_by_its_line(tmp_path, change, cause):
         (text([["1"] * 700]).encode(), "700 columns"),
         (text(headed()[:1]).encode(), "a header but no rows"),
         (text([*r[1:9], r[0], *r[9:]] for r in headed()).encode(), "'label' must be the first"),
-        (text(rows()).encode("utf-16"), "save it as UTF-8"),
+        (text(rows()).encode() + b"\x81\xff", "save it as UTF-8"),
     ],
     ids=range(6),
 )
