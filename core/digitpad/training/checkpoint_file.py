@@ -22,8 +22,20 @@ MAX_BYTES = 3 * MAX_FILE_BYTES  # a checkpoint also holds Adam's two numbers for
 MAX_DEPTH = 3  # of dictionaries within dictionaries
 HOW_TO_SAVE = 'torch.save(model.state_dict(), "model.pth")'
 _OLD_FORMAT = b"\x8a\nl\xfc\x9cF"  # how its magic number begins, as a pickle has it
+# What a training script saves beside the weights: its mean loss, arguments, folders and dates.
+_BESIDE_WEIGHTS = ("numpy.", "argparse.", "pathlib.", "datetime.")
 
 type StateDict = dict[str, Floats]
+
+
+class _Unread:
+    """Takes the place of such an object, so that none of its own code is run."""
+
+    def __init__(self, *arguments: object) -> None:
+        pass
+
+    def __setstate__(self, state: object) -> None:
+        pass
 
 
 def read_state_dict(path: Path) -> StateDict:
@@ -73,6 +85,7 @@ def _damaged() -> DigitpadError:
 
 
 def _unpickled(path: Path) -> object:
+    unread: list[str] = []
     try:
         if is_zipfile(path):
             with ZipFile(path) as archive:
@@ -85,12 +98,17 @@ def _unpickled(path: Path) -> object:
                         code=HOW_TO_SAVE,
                     )
                 )
-        with warnings.catch_warnings(action="ignore"):  # of pickle's protocols
+            kinds = torch.serialization.get_unsafe_globals_in_checkpoint(path)
+            unread = [kind for kind in kinds if kind.startswith(_BESIDE_WEIGHTS)]
+        with (
+            warnings.catch_warnings(action="ignore"),  # of pickle's protocols
+            torch.serialization.safe_globals([(_Unread, kind) for kind in unread]),
+        ):
             return torch.load(path, map_location="cpu", weights_only=True)
     except pickle.UnpicklingError as error:
         if not (named := re.search(r"GLOBAL (\S+)", str(error))):
             raise _damaged() from error
-        if named[1].startswith(("numpy", "argparse", "pathlib", "datetime")):
+        if named[1].startswith(_BESIDE_WEIGHTS):
             message = tr(
                 "beside its weights it holds a Python object ({kind}), which is not safe to open; "
                 "save the weights alone with {code}",

@@ -3,6 +3,7 @@
 import json
 import zipfile
 from argparse import Namespace
+from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
@@ -55,6 +56,16 @@ SAVES = {
     ),
     "run.ckpt": lambda state, path: torch.save(
         {"epoch": 3, "optimizer": {"state": {0: {"exp_avg": state["0.weight"]}}}, "net": state},
+        path,
+    ),
+    "with its history.pth": lambda state, path: torch.save(
+        {
+            "model": state,
+            "loss": np.mean([0.3, 0.2]),
+            "confusions": np.eye(10, dtype=int),
+            "args": Namespace(lr=0.1, folder=path.parent),
+            "when": datetime(2026, 1, 1, tzinfo=UTC),
+        },
         path,
     ),
 }
@@ -151,13 +162,23 @@ class Trap:
         return Path.touch, (self.path,)
 
 
+def test_what_lies_beside_the_weights_is_never_run(tmp_path, digitpad, student):
+    class Saving:
+        def __reduce__(self):
+            return np.save, (str(tmp_path / "ran.npy"), [1])
+
+    torch.save({"model": student[0].state_dict(), "loss": Saving()}, tmp_path / "a.pth")
+    assert digitpad("models", "add", tmp_path / "a.pth")[0] == 0
+    assert not (tmp_path / "ran.npy").exists()
+
+
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
         (lambda _: nn.Conv2d(1, 4, 3).state_dict(), "convolutional network (weight is a"),
         (lambda _: nn.Sequential(nn.Linear(784, 10)), "whole pickled model (torch.nn.modules"),
         (lambda path: {"weight": torch.ones(10, 784), "x": Trap(path)}, "torch.save(model.state"),
-        (lambda _: {"weight": torch.ones(10, 784), "args": Namespace()}, "(argparse.Namespace)"),
+        (lambda _: {"weight": np.ones((10, 784))}, "no network's weights"),
         (lambda _: nn.Linear(64, 10).state_dict(), "(64→10) do not form one chain"),
         (lambda _: nn.Sequential(nn.Linear(784, 9), nn.LayerNorm(9)).state_dict(), "run: 1.weight"),
         (lambda _: {"weight": torch.full((10, 784), torch.nan)}, "diverged"),
