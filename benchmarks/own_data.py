@@ -31,7 +31,7 @@ def letters(data: Path) -> None:
         lines[json.loads(line)["label"]].append(line)
     doodles = [json.loads(line)["strokes"] for name in DOODLES for line in lines[name]]
     for kind, fives in ("unseen", UNSEEN), ("mixed", MIXED), ("tuned", TUNED):
-        accuracies = []
+        accuracies, changes = [], []
         for five in fives:
             drawings = [random.Random(five).sample(lines[c], len(lines[c])) for c in five]
             for name, part in ("few", slice(EACH)), ("others", slice(EACH, None)):
@@ -45,7 +45,29 @@ def letters(data: Path) -> None:
                 f"{five}: sure {sure['right']}/{sure['count']}, doodles doubted {doubted:.0%}",
                 f"{found['accuracy']:.1%} of {found['count']} in {run.seconds:.1f} s",
             )
+            changes.append(_change_by_a_correction(home / "others.jsonl"))
         row(f"mean of the {kind} fives", f"{statistics.mean(accuracies):.1%}", "95%, in under 5 s")
+        row(
+            "points that the others gain when one mistake is taught",
+            f"mean {statistics.mean(changes):+.1f}, worst {min(changes):+.1f}",
+        )
+
+
+def _change_by_a_correction(others: Path) -> float:
+    lines = others.read_text().splitlines()
+    drawings = [json.loads(line) for line in lines]
+
+    def are_right() -> np.ndarray:
+        readings = Recognizer().read_many([drawing["strokes"] for drawing in drawings])
+        return np.array(
+            [r.digits[0].label == d["label"] for r, d in zip(readings, drawings, strict=True)]
+        )
+
+    before = are_right()
+    mistake, correction = int(before.argmin()), others.with_name("correction.jsonl")
+    correction.write_text(lines[mistake])
+    command(*DIGITPAD, "teach", correction)
+    return 100 * float(np.delete(are_right(), mistake).mean() - np.delete(before, mistake).mean())
 
 
 def kaggle(data: Path) -> None:

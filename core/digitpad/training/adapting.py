@@ -3,17 +3,21 @@
 from collections.abc import Generator
 from dataclasses import replace
 
+import numpy as np
 import torch
 
 from digitpad.base.errors import DigitpadError
 from digitpad.base.language import tr
 from digitpad.data.datasets import Dataset, Examples, load_mnist
 from digitpad.data.overlap import already_learned, among
+from digitpad.model import forward
 from digitpad.model.card import PERSONAL_NAME, Card
 from digitpad.model.class_names import brief
+from digitpad.model.forward import Floats
 from digitpad.model.modelfile import Model
 from digitpad.model.recipe import Recipe
 from digitpad.model.set_names import LESS_LEARNED, shown_set
+from digitpad.model.verdicts import SURE
 from digitpad.store.samples import Sample
 from digitpad.training.device import memory_errors, training_device
 from digitpad.training.events import Event
@@ -27,6 +31,7 @@ REPLAYED_MNIST, REPLAYED_SYNTHETIC, REPLAYED_NON_DIGITS = 6000, 3000, 1500
 RECALLED = 6000  # for other classes than digits
 CANDIDATES = 25_000  # of MNIST's digits; those that the parent is least sure of are replayed
 BATCH_SIZE, RATE, MOMENTUM, AUGMENTATION = 250, 0.002, 0.8, 0.7
+SHORTER_WAYS = (0.4, 0.55, 0.7, 0.85)  # shares of the change to the weights
 
 
 def adapt(
@@ -45,9 +50,35 @@ def adapt(
         model = yield from train(recipe, dataset, chosen, samples=samples, parent=parent)
     if parent.card.reads_digits:
         return model.with_card(name=tr(PERSONAL_NAME))
+    model = _least_changed(parent, model, Examples.of(samples))
     # What it was tested on is not at hand, so it has no score.
     name = f"{tr(PERSONAL_NAME)}: {brief(parent.card.class_names)}"
     return model.with_card(name=name, accuracy=0.0, test_set="", epochs=())
+
+
+def _least_changed(parent: Model, taught: Model, examples: Examples) -> Model:
+    """The first model on the way from `parent` to `taught` that knows the examples about as well.
+
+    Recalled pictures protect the other classes less well than real data, and most of what is
+    forgotten is lost on the last part of the way, when the examples are already learned.
+    """
+
+    def beliefs(model: Model) -> Floats:
+        logits = forward.logits(model, examples.frames) / model.card.temperature
+        return forward.softmax(logits)[np.arange(len(examples)), examples.labels]
+
+    enough = SURE * beliefs(taught)
+    for share in SHORTER_WAYS:
+        weights = _between(parent.weights, taught.weights, share)
+        biases = _between(parent.biases, taught.biases, share)
+        model = replace(taught, weights=weights, biases=biases)
+        if (beliefs(model) >= enough).all():
+            return model
+    return taught
+
+
+def _between(old: list[Floats], new: list[Floats], share: float) -> list[Floats]:
+    return [a + np.float32(share) * (b - a) for a, b in zip(old, new, strict=True)]
 
 
 def _unlearned(test: Examples, parent: Model, samples: list[Sample]) -> Examples:

@@ -81,6 +81,19 @@ def test_teaching_learns_a_new_style_and_keeps_the_classes_whose_data_it_lacks(
     assert not taught.model.card.test_set
 
 
+def test_teaching_changes_the_weights_no_more_than_the_samples_need(
+    shapes_model, tmp_path, monkeypatch
+):
+    def distance(model):
+        pairs = zip(model.weights, shapes_model.weights, strict=True)
+        return sum(abs(new - old).sum() for new, old in pairs)
+
+    known = drain(load_examples(write_drawings(tmp_path / "a.jsonl", SHAPES, 1)))[1].samples()
+    taught = drain(adapt(shapes_model, known))[1]
+    monkeypatch.setattr("digitpad.training.adapting.SHORTER_WAYS", ())
+    assert 0 < distance(taught) < 0.6 * distance(drain(adapt(shapes_model, known))[1])
+
+
 def test_the_commands_use_the_names_and_keep_the_samples_apart(shapes_model, digitpad, tmp_path):
     Library().add(shapes_model)
     others = write_drawings(tmp_path / "others.jsonl", {**SHAPES, "#": TANGLE}, 1, seed=1)
