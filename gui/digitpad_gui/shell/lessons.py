@@ -47,7 +47,7 @@ class LessonMenu(QObject):
         self.close = add_action(menu, tr("&Close the lesson"), None, icon="close")
         self.bar = LessonBar(self.back, self.on, self.close)
         window.place_at_foot(self.bar)
-        self.bar.opened.connect(lambda is_open: is_open and self.began.emit())
+        self.bar.opened.connect(self._begin)
         self.bar.reached.connect(self._set_up)
         self.bar.run_requested.connect(self._run)
         menu.aboutToShow.connect(self._list_lessons)
@@ -59,6 +59,10 @@ class LessonMenu(QObject):
                 self.menu, f"&{number}  {lesson.title}", partial(self.bar.open, lesson)
             )
             self.menu.insertAction(self._end_of_list, action)
+
+    def _begin(self, is_open: bool) -> None:
+        if is_open:
+            self.began.emit()
 
     def _set_up(self, step: Step) -> None:
         scene, form = step.scene, self._training.form

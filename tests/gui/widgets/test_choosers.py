@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 from digitpad.model.modelfile import load_model, save_model
 from digitpad.store.library import Library
 from digitpad_gui.base.colours import current_colours
+from digitpad_gui.widgets.choosers import ask
 from driver import click, idle, open_tab
 from views import answer_box, answer_dialog, pick, right_click, turn_to
 from written import picture
@@ -83,3 +84,11 @@ def test_open_offers_a_cameras_files_even_where_filters_mind_the_case(window, na
     patterns = dialog.nameFilters()[0].rpartition("(")[2].rstrip(")").split()
     dialog.reject()
     assert any(fnmatchcase(name, pattern) for pattern in patterns) and "*" not in patterns
+
+
+def test_a_short_question_has_room_for_long_answers(window):
+    ask(window, "Title", "Well?", {"An answer of several words": print, "And another one": print})
+    idle(window)
+    buttons = QApplication.activeModalWidget().buttons()
+    assert all(button.width() >= button.sizeHint().width() for button in buttons)
+    answer_box(window, "Cancel")
