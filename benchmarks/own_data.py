@@ -48,7 +48,7 @@ def letters(data: Path) -> None:
             changes.append(_change_by_a_correction(home / "others.jsonl"))
         row(f"mean of the {kind} fives", f"{statistics.mean(accuracies):.1%}", "95%, in under 5 s")
         row(
-            "points that the others gain when one mistake is taught",
+            "points gained by teaching one mistake",
             f"mean {statistics.mean(changes):+.1f}, worst {min(changes):+.1f}",
         )
 

@@ -25,6 +25,7 @@ from digitpad.training.loop import train
 from digitpad.training.network import MLP
 from digitpad.training.recalling import recall
 from digitpad.training.scoring import logits_of
+from digitpad.training.slips import likely_slips
 
 # What is replayed beside the samples, so that the model neither forgets nor loses its doubt.
 REPLAYED_MNIST, REPLAYED_SYNTHETIC, REPLAYED_NON_DIGITS = 6000, 3000, 1500
@@ -50,18 +51,20 @@ def adapt(
         model = yield from train(recipe, dataset, chosen, samples=samples, parent=parent)
     if parent.card.reads_digits:
         return model.with_card(name=tr(PERSONAL_NAME))
-    model = _least_changed(parent, model, Examples.of(samples))
+    model = _least_changed(parent, model, samples)
     # What it was tested on is not at hand, so it has no score.
     name = f"{tr(PERSONAL_NAME)}: {brief(parent.card.class_names)}"
     return model.with_card(name=name, accuracy=0.0, test_set="", epochs=())
 
 
-def _least_changed(parent: Model, taught: Model, examples: Examples) -> Model:
-    """The first model on the way from `parent` to `taught` that knows the examples about as well.
+def _least_changed(parent: Model, taught: Model, samples: list[Sample]) -> Model:
+    """The first model on the way from `parent` to `taught` that knows the samples about as well.
 
     Recalled pictures protect the other classes less well than real data, and most of what is
-    forgotten is lost on the last part of the way, when the examples are already learned.
+    forgotten is lost on the last part of the way, when the samples are already learned.
+    A likely slip counts for little, so it is no reason to go further.
     """
+    examples, is_slip = Examples.of(samples), likely_slips(parent, samples)
 
     def beliefs(model: Model) -> Floats:
         logits = forward.logits(model, examples.frames) / model.card.temperature
@@ -72,7 +75,7 @@ def _least_changed(parent: Model, taught: Model, examples: Examples) -> Model:
         weights = _between(parent.weights, taught.weights, share)
         biases = _between(parent.biases, taught.biases, share)
         model = replace(taught, weights=weights, biases=biases)
-        if (beliefs(model) >= enough).all():
+        if (is_slip | (beliefs(model) >= enough)).all():
             return model
     return taught
 

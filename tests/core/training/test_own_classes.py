@@ -81,14 +81,16 @@ def test_teaching_learns_a_new_style_and_keeps_the_classes_whose_data_it_lacks(
     assert not taught.model.card.test_set
 
 
+@pytest.mark.parametrize("slips", [0, 1])
 def test_teaching_changes_the_weights_no_more_than_the_samples_need(
-    shapes_model, tmp_path, monkeypatch
+    shapes_model, tmp_path, monkeypatch, slips
 ):
     def distance(model):
         pairs = zip(model.weights, shapes_model.weights, strict=True)
         return sum(abs(new - old).sum() for new, old in pairs)
 
     known = drain(load_examples(write_drawings(tmp_path / "a.jsonl", SHAPES, 1)))[1].samples()
+    known += [replace(known[0], label=known[1].label)] * slips
     taught = drain(adapt(shapes_model, known))[1]
     monkeypatch.setattr("digitpad.training.adapting.SHORTER_WAYS", ())
     assert 0 < distance(taught) < 0.6 * distance(drain(adapt(shapes_model, known))[1])
