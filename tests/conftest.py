@@ -1,3 +1,4 @@
+import locale
 import os
 import sys
 
@@ -48,6 +49,7 @@ def home(tmp_path, monkeypatch):
 def english_afterwards():
     yield
     language.use(language.ENGLISH)
+    locale.setlocale(locale.LC_CTYPE, locale.setlocale(locale.LC_CTYPE))  # glibc keeps translations
 
 
 @pytest.fixture(scope="session")

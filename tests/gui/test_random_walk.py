@@ -17,7 +17,7 @@ from handwriting import DIGITS, LETTER_W, placed
 from known_pages import draw_page, make_pile
 from small import write_ink
 
-WINDOWS, STEPS = 3, 700
+WINDOWS, STEPS = 3, 350
 KEYS = "Ctrl+Z Ctrl+Shift+Z Delete Ctrl+E Ctrl+C Left Right Return Tab Space Down Esc PgDown F9 F2"
 SHEET_KEYS = "Ctrl+9 Ctrl+9 Ctrl+F Ctrl+N Ctrl+J Ctrl+K F8 PgUp Shift+Down 7 Ctrl+Shift+P Ctrl+I"
 

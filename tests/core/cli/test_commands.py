@@ -1,3 +1,4 @@
+import csv
 import json
 import subprocess
 import sys
@@ -68,7 +69,9 @@ def test_compare_prints_a_table_and_exports_the_history_and_a_plot(digitpad, tin
     status, out, _ = digitpad("compare", "built-in", "1", "--csv", table, "--png", plot)
     assert (status, out.splitlines()[1].endswith("built-in: best")) == (0, True)
     assert f"{100 * tiny_model.card.accuracy:.2f} %" in out.splitlines()[2]
-    assert table.read_text("utf-8-sig").splitlines()[-1].endswith(str(tiny_model.card.accuracy))
+    rows = csv.DictReader(table.read_text("utf-8-sig").splitlines())
+    last_epoch = [row for row in rows if row["kind"] == "epoch"][-1]
+    assert float(last_epoch["test_accuracy"]) == tiny_model.card.accuracy
     assert Image.open(plot).size == (1280, 960)
 
 

@@ -152,6 +152,7 @@ class Pad(BoxedView):
             # Ink that was written in a wider window stays in view.
             left, _, width, _ = bounding_box(self.ink.strokes)
             zoom = min(zoom, self.width() / max(left + width, 1))
+        zoom = zoom or 1  # a pad that is out of view can have no size
         self.placement = QTransform.fromScale(zoom, zoom)
         self.box_margin = zoom * self._pen_width / 2 + 3
         self._layer = None
