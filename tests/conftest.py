@@ -46,10 +46,11 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def english_afterwards():
+def in_english():
+    if sys.platform != "win32":  # Qt turns on libc's translations, which outlast a test's LANGUAGE
+        locale.setlocale(locale.LC_MESSAGES, "C")
     yield
     language.use(language.ENGLISH)
-    locale.setlocale(locale.LC_CTYPE, locale.setlocale(locale.LC_CTYPE))  # glibc keeps translations
 
 
 @pytest.fixture(scope="session")

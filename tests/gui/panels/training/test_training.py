@@ -53,7 +53,8 @@ def test_a_run_is_logged_plotted_and_kept_and_its_model_reads_the_pad(window, tr
 def test_drawing_stays_live_during_a_run_and_stop_changes_nothing(window, draw, idle):
     start_a_long_run(window)
     draw(DIGITS[6])
-    assert window.reading.digit.digit == 6
+    assert window.reading.digit
+    wait_until(lambda: window.reading.digit.digit == 6)  # the pad follows the model as it learns
     assert "left" in window.training.detail.text() and window.run_bar.bar.isVisible()
     assert window.model_bar.train.text().startswith("Stop")
     click(window.model_bar.train)
