@@ -55,7 +55,8 @@ def test_drawing_stays_live_during_a_run_and_stop_changes_nothing(window, draw, 
     draw(DIGITS[6])
     assert window.reading.digit
     wait_until(lambda: window.reading.digit.digit == 6)  # the pad follows the model as it learns
-    assert "left" in window.training.detail.text() and window.run_bar.bar.isVisible()
+    wait_until(lambda: "left" in window.training.detail.text())
+    assert window.run_bar.bar.isVisible()
     assert window.model_bar.train.text().startswith("Stop")
     click(window.model_bar.train)
     idle()
